@@ -1,0 +1,1 @@
+"""Everything that learns, and what measures it."""

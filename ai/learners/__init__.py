@@ -1,0 +1,1 @@
+"""The learners: each is one config and one loop that yields progress."""

@@ -1,0 +1,103 @@
+"""Starts a run's training, here or in a process of its own. Quick to import: the lock is taken before any learner loads."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import filelock
+
+from ai.runs import ALIVE, Plan, Run, Status, create_run
+from game.errors import UserError, plain
+from game.files import ROOT
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextlib.contextmanager
+def interruptions() -> Iterator[threading.Event]:
+    """An event that Ctrl-C and SIGTERM set, in place of ending the process."""
+    event = threading.Event()
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, lambda *_: event.set()) for number in signals}
+    try:
+        yield event
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _free_core(run: Run, stopped: Callable[[], bool]) -> Iterator[None]:
+    """Waits for one of the cores that the window leaves free."""
+    slots = [filelock.FileLock(run.folder.parent / f".core-{n}", timeout=0) for n in range(max(cores() - 1, 1))]
+    with contextlib.ExitStack() as held:
+        while not any(slot.is_locked for slot in slots) and not stopped():
+            for slot in slots:
+                with contextlib.suppress(filelock.Timeout):
+                    held.enter_context(slot)
+                    break
+            else:
+                if (status := run.written_status()).state != "queued":
+                    run.write_status(replace(status, state="queued"))
+                time.sleep(0.3)
+        yield
+
+
+def new_run(plan: Plan, name: str | None = None) -> Run:
+    """Makes the folder, once it is sure that the opponents and the device exist."""
+    if rivals := {name for name in plan.config.rivals() if plain(name) not in ("self", *plan.settings.scripts)}:
+        from ai.roster import load_player
+
+        for rival in rivals:
+            load_player(rival, plan.settings)
+    if (device := getattr(plan.config, "device", "cpu")) not in ("auto", "cpu"):
+        from ai.learners.torching import require_device
+
+        require_device(device)
+    return create_run(plan, name)
+
+
+def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, queued: bool = False) -> Status:
+    """Trains until the budget is spent, or Ctrl-C or the run's folder asks for a stop."""
+    run.plan()
+    with run.locked(), interruptions() as interrupted, contextlib.ExitStack() as waiting:
+
+        def stopped() -> bool:
+            if not (run.folder / "config.json").exists():
+                raise UserError(f"The run '{run.name}' was deleted while it trained.")
+            return interrupted.is_set() or run.request() == "stop"
+
+        if queued:
+            waiting.enter_context(_free_core(run, stopped))
+        else:
+            run.ask("")
+        status = replace(run.written_status(), state="stopped" if stopped() else "starting", reason="")
+        run.write_status(status)
+        if status.state == "stopped":
+            return status
+        from ai.trainer import train_locked
+
+        return train_locked(run, stopped, on_status)
+
+
+def launch(run: Run) -> None:
+    """Trains in a fresh process that outlives this one. It is started by path, so the current folder cannot shadow it."""
+    if run.status().state in ALIVE:
+        raise UserError(f"The run '{run.name}' is already training.")
+    run.ask("")
+    run.write_status(replace(run.written_status(), state="starting", reason=""))
+    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    with run.log.open("ab") as log:
+        process = subprocess.Popen(
+            [sys.executable, str(ROOT / "main.py"), "resume", run.name, "--queue"],
+            stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True, creationflags=detached,
+        )  # fmt: skip
+    threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie

@@ -1,0 +1,1 @@
+"""The training screens: the only part of `ai` that draws."""

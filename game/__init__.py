@@ -1,0 +1,1 @@
+"""Everything needed to play. Imports neither `ai` nor torch."""

@@ -1,0 +1,1 @@
+"""Bomberman under the `thesis` and `arcade` rules."""

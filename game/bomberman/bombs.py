@@ -1,0 +1,190 @@
+"""What bombs, fire and falling walls do in a turn. None of it depends on what the players choose next."""
+
+from game.bomberman.board import CLOSES_AT, hidden_item
+from game.bomberman.cells import ANY, any_of, both, where
+from game.bomberman.types import (
+    ARCADE_CRATE_POINTS, ARCADE_FIRE, ARCADE_SUDDEN_DEATH, CLOSING_PACE, COLUMNS, DX, DY, MOVES, ROWS, SEATS,
+    THESIS_CRATE_POINTS, Action, Item, Tile,
+)
+from game.kernel import Record, inner_kernel
+
+
+@inner_kernel
+def on_board(state: Record, x: int, y: int) -> bool:
+    return bool(0 <= x < state.width and 0 <= y < state.height)
+
+
+@inner_kernel
+def is_floor(state: Record, x: int, y: int) -> bool:
+    return on_board(state, x, y) and state.tile[y, x] == Tile.FLOOR
+
+
+@inner_kernel
+def award(state: Record, seats: int, points: int) -> None:
+    """`seats` has a bit for each."""
+    for seat in range(SEATS):
+        state.reward[seat] += points * (seats >> seat & 1)
+
+
+@inner_kernel
+def add_bomb(state: Record, x: int, y: int, owners: int, blast: int, fuse: int) -> None:
+    state.fuse[y, x], state.owners[y, x], state.blast[y, x], state.slide[y, x] = fuse, owners, blast, 0
+    state.bomb_x[state.bombs], state.bomb_y[state.bombs] = x, y
+    state.bombs += 1
+
+
+@inner_kernel
+def forget_spent_bombs(state: Record) -> None:
+    kept = 0
+    for bomb in range(state.bombs):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        state.bomb_x[kept], state.bomb_y[kept] = x, y
+        kept += state.fuse[y, x] > 0
+    state.bombs = kept
+
+
+@inner_kernel
+def can_slide(state: Record, x: int, y: int) -> bool:
+    """Whether a kicked bomb may enter this cell. Two that head for one cell both stop."""
+    if not is_floor(state, x, y) or state.fuse[y, x]:
+        return False
+    for seat in range(SEATS):
+        if state.alive[seat] and state.x[seat] == x and state.y[seat] == y:
+            return False
+    coming = 0
+    for move in MOVES:
+        from_x, from_y = x - DX[move], y - DY[move]
+        coming += on_board(state, from_x, from_y) and state.fuse[from_y, from_x] > 0 and (
+            abs(state.slide[from_y, from_x]) == move
+        )
+    return coming == 1
+
+
+@inner_kernel
+def slide_bombs(state: Record) -> bool:
+    """All at once: a bomb that must stop is marked by a negative slide before any has moved."""
+    sliding = False
+    for bomb in range(state.bombs):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        move = state.slide[y, x]
+        if move:
+            sliding = True
+            if not can_slide(state, x + DX[move], y + DY[move]):
+                state.slide[y, x] = -move
+    for bomb in range(state.bombs if sliding else 0):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        move, state.slide[y, x] = state.slide[y, x], Action.WAIT
+        if move > 0:
+            to_x, to_y = x + DX[move], y + DY[move]
+            state.owners[to_y, to_x], state.blast[to_y, to_x] = state.owners[y, x], state.blast[y, x]
+            state.fuse[to_y, to_x], state.slide[to_y, to_x] = state.fuse[y, x], move
+            state.fuse[y, x], state.bomb_x[bomb], state.bomb_y[bomb] = 0, to_x, to_y
+    return sliding
+
+
+@inner_kernel
+def ignite(state: Record, x: int, y: int, owners: int) -> None:
+    if state.fire[y, x] == 0:
+        state.lit_by[y, x] = owners
+    elif state.arcade:  # the thesis gives a kill to the oldest bomb, the arcade to all
+        state.lit_by[y, x] |= owners
+    state.fire[y, x] = state.burning = ARCADE_FIRE if state.arcade else 1
+    state.item[y, x] = Item.NONE
+
+
+@inner_kernel
+def explode(state: Record, x: int, y: int) -> None:
+    owners = state.owners[y, x]
+    state.fuse[y, x] = 0
+    ignite(state, x, y, owners)
+    for move in MOVES:
+        for distance in range(1, state.blast[y, x] + 1):
+            far_x, far_y = x + DX[move] * distance, y + DY[move] * distance
+            if not on_board(state, far_x, far_y) or state.tile[far_y, far_x] == Tile.WALL:
+                break
+            ignite(state, far_x, far_y, owners)
+            if state.tile[far_y, far_x] == Tile.CRATE:
+                if not state.arcade:  # at once, so a later bomb of this turn reaches past it
+                    state.tile[far_y, far_x] = Tile.FLOOR
+                    award(state, owners, THESIS_CRATE_POINTS)
+                break
+
+
+@inner_kernel
+def burn_fuses(state: Record) -> bool:
+    exploded = False
+    for bomb in range(state.bombs):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        if state.fuse[y, x] == 1:
+            explode(state, x, y)
+            exploded = True
+        else:
+            state.fuse[y, x] -= 1
+    return exploded
+
+
+@inner_kernel
+def set_off_chains(state: Record) -> bool:
+    exploded, bomb = False, 0
+    while bomb < state.bombs:
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        bomb += 1
+        if state.fuse[y, x] and state.fire[y, x]:
+            explode(state, x, y)
+            exploded, bomb = True, 0
+    return exploded
+
+
+@inner_kernel
+def break_burning_crates(state: Record, luck: Record) -> None:
+    """After all of a turn's blasts, so that their order does not matter and none burns what the crate drops."""
+    if not any_of(both(where(state.fire, ANY), where(state.tile, Tile.CRATE.value))):
+        return
+    for y in range(state.height):
+        for x in range(state.width):
+            if state.fire[y, x] and state.tile[y, x] == Tile.CRATE:
+                state.tile[y, x] = Tile.FLOOR
+                state.item[y, x] = hidden_item(state, luck, x, y)
+                award(state, state.lit_by[y, x], ARCADE_CRATE_POINTS)
+
+
+@inner_kernel
+def cool(state: Record) -> bool:
+    if not state.burning:
+        return False
+    state.burning -= 1
+    fire = state.fire.flat
+    for cell in range(ROWS * COLUMNS):
+        fire[cell] = max(fire[cell], 1) - 1
+    return True
+
+
+@inner_kernel
+def close_walls(state: Record) -> bool:
+    if state.turn < ARCADE_SUDDEN_DEATH or (state.turn - ARCADE_SUDDEN_DEATH) % CLOSING_PACE:
+        return False
+    for y in range(state.height):
+        for x in range(state.width):
+            if CLOSES_AT[y, x] == state.turn:
+                state.tile[y, x] = Tile.WALL
+                state.fuse[y, x] = state.item[y, x] = state.fire[y, x] = 0
+    forget_spent_bombs(state)
+    return True
+
+
+@inner_kernel
+def tick(state: Record, luck: Record) -> bool:
+    """Everything between the players' moves and their deaths. Returns whether more than a fuse changed."""
+    changed = cool(state)
+    if state.arcade:
+        changed |= close_walls(state)
+        changed |= slide_bombs(state)
+    exploded = burn_fuses(state)
+    if state.arcade and state.burning:
+        exploded |= set_off_chains(state)
+        if exploded:
+            break_burning_crates(state, luck)
+    if exploded:
+        forget_spent_bombs(state)
+    state.turn += 1
+    return changed or exploded

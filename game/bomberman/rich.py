@@ -1,0 +1,106 @@
+"""The richer encoding: maps centred on the player, and what a short look ahead says of each action.
+
+It is mirrored like the thesis's, and made only from what a player can see.
+"""
+
+import functools
+
+import numpy as np
+
+from game.bomberman.bombs import on_board
+from game.bomberman.encoding import MIRRORED, danger, mirrored
+from game.bomberman.forecast import burns_in, urgency
+from game.bomberman.outlook import OUTLOOK, apart, look_ahead, workspace
+from game.bomberman.rules import bombs_in_hand
+from game.bomberman.settings import Bomberman
+from game.bomberman.types import (
+    ACTIONS, ARCADE_SUDDEN_DEATH, DX, DY, MOST_BOMBS, MOST_REACH, THESIS_SUDDEN_DEATH, Action, Tile,
+)
+from game.engine import Channel, Encoding
+from game.kernel import Array, Record, inner_kernel, kernel
+
+RADIUS = 3
+SIDE = 2 * RADIUS + 1
+MAPS = ("walls", "crates", "rivals", "bombs", "blast", "items")
+WALLS, CRATES, RIVALS, BOMBS, BLAST, ITEMS = range(len(MAPS))
+STATUS = ("x", "y", "rival x", "rival y", "rivals", "time", "in hand", "reach", "kick", "armed")
+_MAP_VALUES, _COLUMNS, _ALL_MAPS = len(MAPS) * SIDE * SIDE, len(OUTLOOK), len(MAPS)
+_STATUS_START = _MAP_VALUES + ACTIONS * _COLUMNS
+
+
+@inner_kernel
+def draw_maps(state: Record, seat: int, forecast: Record, maps: Array) -> None:
+    corner = state.corner[seat]
+    flip_x, flip_y = -1 if corner >> 1 else 1, -1 if corner & 1 else 1
+    for row in range(SIDE):
+        for column in range(SIDE):
+            x, y = state.x[seat] + (column - RADIUS) * flip_x, state.y[seat] + (row - RADIUS) * flip_y
+            if not on_board(state, x, y) or state.tile[y, x] == Tile.WALL:
+                maps[WALLS, row, column] = 1
+                continue
+            maps[CRATES, row, column] = state.tile[y, x] == Tile.CRATE
+            maps[ITEMS, row, column] = state.item[y, x] > 0
+            maps[BLAST, row, column] = urgency(state, burns_in(forecast, x, y))
+            if state.fuse[y, x]:
+                timer = danger(state, seat, x, y)
+                maps[BOMBS, row, column] = (timer + (1 if timer >= 0 else -1)) / 2
+    for other in range(state.seats):
+        column = (state.x[other] - state.x[seat]) * flip_x + RADIUS
+        row = (state.y[other] - state.y[seat]) * flip_y + RADIUS
+        if other != seat and state.alive[other] and 0 <= column < SIDE and 0 <= row < SIDE:
+            maps[RIVALS, row, column] = 1
+
+
+@inner_kernel
+def draw_status(state: Record, seat: int, status: Array) -> None:
+    nearest, rivals = seat, 0
+    for other in range(state.seats):
+        if other != seat and state.alive[other]:
+            rivals += 1
+            if nearest == seat or apart(state, seat, other) < apart(state, seat, nearest):
+                nearest = other
+    x, y = mirrored(state, seat, state.x[seat], state.y[seat])
+    rival_x, rival_y = mirrored(state, seat, state.x[nearest], state.y[nearest])
+    width, height = state.width - 1, state.height - 1
+    clock = state.turn / (ARCADE_SUDDEN_DEATH if state.arcade else THESIS_SUDDEN_DEATH)
+    values = (
+        2 * x / width - 1, 2 * y / height - 1, (rival_x - x) / width, (rival_y - y) / height, rivals / 3,
+        min(clock, 2.0) / 2, bombs_in_hand(state, seat) / MOST_BOMBS, state.reach[seat] / MOST_REACH,
+        1.0 * state.kick[seat], bombs_in_hand(state, nearest) / MOST_BOMBS,
+    )  # fmt: skip
+    for index, value in enumerate(values):
+        status[index] = value
+
+
+@kernel
+def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed: Array, meaning: Array) -> None:
+    forecasts, by_action = workspace()
+    for row in range(len(games)):
+        state, seat, values = states[games[row]], seats[row], observation[row]
+        for index in range(len(values)):
+            values[index] = 0
+        ways_out = look_ahead(state, seat, forecasts, by_action)
+        draw_maps(state, seat, forecasts[0], values[:_MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
+        outlook = values[_MAP_VALUES:_STATUS_START].reshape(ACTIONS, _COLUMNS)
+        draw_status(state, seat, values[_STATUS_START:])
+        for output in range(ACTIONS):
+            action = MIRRORED[state.corner[seat], output]
+            meaning[row, output], allowed[row, output] = action, ways_out >> action & 1
+            for column in range(_COLUMNS):
+                outlook[output, column] = by_action[action, column]
+
+
+def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
+    down, across = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]
+    corner = state["corner"][seat]
+    return state["x"][seat] + (-across if corner >> 1 else across), state["y"][seat] + (-down if corner & 1 else down)
+
+
+@functools.cache
+def rich_encoding(settings: Bomberman) -> Encoding:
+    channels = (
+        *(Channel(name, (SIDE, SIDE), signed=name == "bombs") for name in MAPS),
+        Channel("look-ahead", (ACTIONS, len(OUTLOOK)), columns=OUTLOOK, rows=settings.actions),
+        Channel("status", (1, len(STATUS)), signed=True, columns=STATUS),
+    )
+    return Encoding("rich", channels, ACTIONS, _fill, _tiles)

@@ -1,0 +1,100 @@
+"""Where files live, and how every one of ours is written and opened."""
+
+import contextlib
+import json
+import os
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from game.errors import UserError
+
+ROOT = Path(__file__).resolve().parent.parent
+ASSETS = ROOT / "assets"
+NAME_LIMIT = 60
+
+
+def saves() -> Path:
+    if chosen := os.environ.get("FUSEFANG_SAVES"):
+        return Path(chosen).expanduser().absolute()
+    if (ROOT / "run").is_file() and (ROOT / "pyproject.toml").is_file():
+        return ROOT / "saves"
+    return platformdirs.user_data_path("fusefang", appauthor=False)
+
+
+def tidy_name(text: str) -> str:
+    """A name for a person, run or bot, with its spaces and accents in one form."""
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= NAME_LIMIT or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise UserError(f"A name needs 1 to {NAME_LIMIT} printable characters, not {text[:80]!r}.")
+    return name
+
+
+def file_name(text: str) -> str:
+    """A name that is also safe as a file's name on Linux, macOS and Windows."""
+    name = tidy_name(text)
+    if re.search(r'[<>:"/\\|?*]|^[.-]|\.$', name):
+        raise UserError(f"The name '{name}' cannot hold < > : \" / \\ | ? *, start with . or -, or end with a dot.")
+    if re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name, re.IGNORECASE):
+        raise UserError(f"Windows keeps the name '{name}' for itself. Choose another.")
+    return name
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft to write, which then replaces `path` whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+@contextlib.contextmanager
+def opening(path: Path, kind: str, limit: int | None = None) -> Iterator[None]:
+    """Turns any fault met while making sense of a file into a message that names the file."""
+    if not path.is_file():
+        raise UserError(f"There is no {kind} at {path}.")
+    if limit is not None and path.stat().st_size > limit:
+        raise UserError(f"{path} is too large for a {kind}: the limit is {limit:,} bytes.")
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise UserError(f"{path} is damaged or is not a {kind} ({type(error).__name__}: {error}).") from error
+
+
+def stamp(kind: str, version: int) -> dict[str, Any]:
+    """The two fields that start every format of ours."""
+    return {"format": f"fusefang {kind}", "version": version}
+
+
+def check_stamp(content: dict[str, Any], kind: str, version: int) -> None:
+    if content.get("format") != f"fusefang {kind}":
+        raise UserError(f"This is not a Fuse & Fang {kind}.")
+    if content["version"] > version:
+        raise UserError(f"A newer Fuse & Fang wrote this {kind} (version {content['version']}). Upgrade to open it.")
+
+
+@contextlib.contextmanager
+def reading_json(path: Path, kind: str, version: int, limit: int = 1_000_000) -> Iterator[dict[str, Any]]:
+    with opening(path, kind, limit):
+        content = json.loads(path.read_bytes())
+        check_stamp(content, kind, version)
+        yield content

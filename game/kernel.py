@@ -1,0 +1,68 @@
+"""Compiles the rules and hot loops with numba, and keeps the compiled code fresh."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+from game.files import ASSETS, ROOT
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Record: TypeAlias = Any  # one element of an array with named fields
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def sources_key() -> str:
+    """Changes with any file that a kernel is built from; numba itself watches only the calling kernel's file."""
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    for path in sorted([*ROOT.glob("game/**/*.py"), *ROOT.glob("ai/**/*.py")]):
+        source = path.read_bytes()
+        if b"kernel\ndef " in source.replace(b"\r", b"") or path.name in ("types.py", "kernel.py"):
+            digest.update(source)
+    digest.update((ASSETS / "noise.npy").read_bytes())
+    return digest.hexdigest()[:16]
+
+
+_CACHE = os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefang", appauthor=False)
+_FOLDER = os.path.join(_CACHE, "kernels", sources_key())
+
+
+def _compiler(**flags: Any) -> Callable[[Function], Function]:
+    def compile_(function: Function) -> Function:
+        # numba reads the folder as it decorates, so other users of numba in this process keep their own.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _FOLDER
+        try:
+            return cast(Function, numba.njit(error_model="numpy", **flags)(function))
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+    return compile_
+
+
+# Called from Python. Cached on disk, and lets other threads run.
+kernel = _compiler(cache=True, nogil=True, _nrt=True)
+# Called by other kernels alone. It cannot make arrays, which spares it counting references to them.
+_INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+inner_kernel = _compiler(**_INNER, forceinline=True)
+# A large inner kernel with several callers: a copy in each would only slow compiling.
+shared_kernel = _compiler(**_INNER)
+# An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules.
+vector_kernel = _compiler(**_INNER, forceinline=True, fastmath={"reassoc", "contract", "arcp", "nsz", "afn"})
+
+
+@inner_kernel
+def gather_bits(eights: Array, start: int, stop: int, bits: int) -> np.uint64:
+    """A bit for each byte of `eights[start:stop]` that shares a bit with `bits`, which is below 128.
+
+    Adding 127 carries any set bit to the top of its byte, and one product gathers the eight tops.
+    """
+    u, gathered = np.uint64, np.uint64(0)
+    each = u(0x0101010101010101)
+    for eight in range(start, stop):
+        flags = ((eights.flat[eight] & each * u(bits)) + each * u(127)) >> u(7) & each
+        gathered |= (flags * u(0x0102040810204080)) >> u(56) << u(8 * (eight - start))
+    return gathered

@@ -1,0 +1,113 @@
+"""Settings that describe themselves, so that flags, forms and saved files all read them the same way."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from game.errors import UserError, pick, plain
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    def holds(self, other: "Size") -> bool:
+        return other.width <= self.width and other.height <= self.height
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting. Its default's type is its type."""
+
+    default: Any
+    meaning: str
+    low: Any = None
+    high: Any = None
+    choices: tuple[str, ...] = ()
+    paper: bool = False  # the default is the paper's own value
+
+    def read(self, name: str, given: object) -> Any:
+        """The value that typed or stored `given` stands for."""
+        name = name.replace("_", "-")
+        if self.choices:
+            return pick(str(given), self.choices, name)
+        if isinstance(self.default, bool):
+            return pick(show(given), ("on", "off"), f"value for {name} called") == "on"
+        if isinstance(self.default, Size):
+            return self._size(name, given)
+        if isinstance(self.default, tuple):
+            parts = given if isinstance(given, list | tuple) else str(given).split(",")
+            return tuple(str(part).strip() for part in parts if str(part).strip())
+        return self._number(name, given)
+
+    def _size(self, name: str, given: object) -> Size:
+        text = "x".join(map(str, given)) if isinstance(given, tuple | list) else plain(str(given))
+        if sides := re.fullmatch(r"(\d{1,9})-?[x×*]-?(\d{1,9})", text):
+            size = Size(int(sides[1]), int(sides[2]))
+            if size.holds(self.low) and self.high.holds(size):
+                return size
+        raise UserError(f"{name} must be WIDTHxHEIGHT from {self.low} to {self.high}, not '{given}'.")
+
+    def _number(self, name: str, given: object) -> float:
+        whole = isinstance(self.default, int)
+        text = plain(str(given)).replace("−", "-") if not whole else str(given).strip()
+        if whole:
+            text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)  # 10,000
+        try:
+            number = int(text) if text.isdecimal() else float(text)
+            if self.low <= number <= self.high and (not whole or number == int(number)):
+                return int(number) if whole else float(number)
+        except ValueError:
+            pass
+        kind = "a whole number" if whole else "a number"
+        raise UserError(f"{name} must be {kind} from {self.low:,} to {self.high:,}, not '{given}'.")
+
+
+def option(
+    default: Any, meaning: str, low: Any = None, high: Any = None, choices: tuple[str, ...] = (), paper: bool = False
+) -> Any:
+    """A field of an `Options` dataclass."""
+    return dataclasses.field(default=default, metadata={"option": Option(default, meaning, low, high, choices, paper)})
+
+
+def show(value: object) -> str:
+    """A value as a person would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if isinstance(value, tuple) and not isinstance(value, Size):
+        return ", ".join(value)
+    return str(value)
+
+
+@dataclass(frozen=True)
+class Options:
+    """A dataclass of `option` fields. Every instance holds clean, checked values."""
+
+    def __post_init__(self) -> None:
+        for name, about in self.options().items():
+            object.__setattr__(self, name, about.read(name, getattr(self, name)))
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {field.name: field.metadata["option"] for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**{pick(name, cls.options(), "setting"): value for name, value in values.items()})
+
+    def but(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def stored(self) -> dict[str, Any]:
+        """The values as JSON holds them."""
+        return {name: str(value) if isinstance(value, Size) else value for name, value in vars(self).items()}
+
+
+SEED = Option(0, "The same seed gives the same result.", 0, 2**48 - 1)

@@ -1,0 +1,59 @@
+"""Who can sit in a seat: a person, a script or a network."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from game.engine import Encoding, Sight, View
+from game.kernel import Array
+from game.settings import Settings
+
+
+class Player(Protocol):
+    def act(self, view: View) -> Array:
+        """An action for each row of the view."""
+
+
+@dataclass(frozen=True)
+class Thought:
+    """What a player saw and made of it, a row for each row of a view. Columns are the game's actions."""
+
+    sight: Sight
+    values: Array  # expected return, or probability if `as_chances`; NaN for an action that it does not have
+    allowed: Array  # after its action mask and any look-ahead
+    worth: Array  # the return that it expects from here
+    as_chances: bool
+
+
+@runtime_checkable
+class Thinker(Player, Protocol):
+    """A player that can show its reasons."""
+
+    @property
+    def encoding(self) -> Encoding: ...
+
+    def think(self, view: View) -> Thought:
+        """Draws nothing from the view's streams, so looking never changes a game."""
+
+    def judge(self, observation: Array) -> tuple[Array, Array]:
+        """The network's own score for each output, and its worth, for any observations."""
+
+
+@dataclass(frozen=True)
+class Script:
+    settings: Settings
+    name: str
+
+    def act(self, view: View) -> Array:
+        return self.settings.engine.scripts[self.name](*view)
+
+
+class Roster(Protocol):
+    """Finds players by name. The one with bots and runs in it lives in `ai`."""
+
+    def names(self, settings: Settings) -> list[str]:
+        """Everyone, apart from people, who can play under these settings."""
+
+    def shipped(self, settings: Settings) -> list[str]:
+        """Those of them that come with the program."""
+
+    def load(self, name: str, settings: Settings) -> Player: ...

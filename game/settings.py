@@ -1,0 +1,73 @@
+"""What can be said of a game without loading its compiled rules."""
+
+import importlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from game.options import Options
+
+if TYPE_CHECKING:
+    from game.engine import Engine
+
+
+@dataclass(frozen=True)
+class Settings(Options):
+    """With a seed and the actions, these fix a whole game."""
+
+    game: ClassVar[str]
+    title: ClassVar[str]
+    score: ClassVar[str]  # the measure that ranks players
+    measures: ClassVar[tuple[str, ...]]  # what `eval` reports; the first two are drawn as curves
+    endings: ClassVar[tuple[str, ...]]  # how a seat's game can end, in the order of the game's `Ending`
+    actions: ClassVar[tuple[str, ...]]
+    scripts: ClassVar[tuple[str, ...]]
+
+    @property
+    def engine(self) -> "Engine":
+        engine: Engine = importlib.import_module(f"game.{self.game}.engine").ENGINE
+        return engine
+
+    @property
+    def per_board(self) -> int:
+        """How many players share one board."""
+        raise NotImplementedError
+
+    @property
+    def ladder(self) -> str:
+        """The folder of shipped bots that can play this."""
+        raise NotImplementedError
+
+    @property
+    def pace(self) -> float:
+        """Turns a second at normal speed."""
+        raise NotImplementedError
+
+    @property
+    def needs_chance(self) -> bool:
+        """Whether a bot must vary its play: on a symmetric board, copies of a fixed policy mirror each other."""
+        return False
+
+    def how_to_play(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def setup(self) -> dict[str, Any]:
+        """The fields of the state that the rules read when they deal a game."""
+        raise NotImplementedError
+
+    def variant(self) -> str:
+        """What tells these settings from the game's others, in a few words."""
+        raise NotImplementedError
+
+    def board(self) -> str | None:
+        """The board's size, in a game where it can be chosen."""
+        return None
+
+    def stages(self) -> list[Self]:
+        """The expanding environment: from the smallest board up to this one."""
+        return [self]
+
+    def stored(self) -> dict[str, Any]:
+        return {"game": self.game, **super().stored()}
+
+    def __str__(self) -> str:
+        return f"{self.title} · {self.variant()}"

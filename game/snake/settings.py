@@ -1,0 +1,59 @@
+"""Snake's settings."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from game.options import Size, option
+from game.settings import Settings
+
+SMALLEST, PAPER, LARGEST = Size(6, 5), Size(12, 8), Size(64, 48)
+MAZES = ("none", "paper", "dense")
+
+
+@dataclass(frozen=True)
+class Snake(Settings):
+    size: Size = option(PAPER, "Width and height, with the border wall.", SMALLEST, LARGEST, paper=True)
+    maze: str = option("paper", "No inner walls, a few scattered ones, or corridors.", choices=MAZES, paper=True)
+
+    game = "snake"
+    title = "Snake"
+    score = "score"
+    measures = ("score", "fill", "length", "steps")
+    endings = ("board filled", "wall", "own body", "starved")
+    actions = ("up", "left", "right", "down")
+    scripts = ("scripted", "random", "dodger")
+
+    @property
+    def per_board(self) -> int:
+        return 1
+
+    @property
+    def ladder(self) -> str:
+        return "snake"
+
+    @property
+    def pace(self) -> float:
+        return 6.0 if self.size.width * self.size.height > 200 else 4.0
+
+    def how_to_play(self) -> tuple[str, ...]:
+        return (
+            "Steer the snake to food. An apple scores 1 and a golden apple 5, and either makes you longer.",
+            "Golden apples soon vanish. Some food lies in dead ends.",
+            "A wall or any part of your body, even the tip of the tail, ends the game. So does going too long unfed.",
+            "Fill the whole board to win.",
+        )
+
+    def setup(self) -> dict[str, Any]:
+        return {"width": self.size.width, "height": self.size.height, "maze": MAZES.index(self.maze),
+                "step_reward": -0.1}  # fmt: skip
+
+    def variant(self) -> str:
+        return f"{self.size.width}×{self.size.height}, {'no' if self.maze == 'none' else self.maze} maze"
+
+    def board(self) -> str:
+        return str(self.size)
+
+    def stages(self) -> list[Self]:
+        width, height = self.size
+        growths = range(max(width - SMALLEST.width, height - SMALLEST.height) + 1)
+        return [self.but(size=(min(SMALLEST.width + n, width), min(SMALLEST.height + n, height))) for n in growths]

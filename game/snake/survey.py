@@ -1,0 +1,56 @@
+"""What lies beyond a move: room, food and the way back to the tail."""
+
+import numpy as np
+
+from game.kernel import Record, inner_kernel
+from game.snake.rules import countdown
+from game.snake.types import ACTIONS, COLUMNS, DX, DY, ROWS, Tile
+
+FAR = 10_000
+
+SURVEY = np.dtype(
+    [
+        ("room", np.int64),  # tiles that are free now and can be reached
+        ("apple", np.int64),  # steps to the nearest, this move included; FAR if there is none in reach
+        ("golden", np.int64),
+        ("tail", np.int64),  # steps to a tile that the body will have left by then; FAR if there is none
+        # Working space
+        ("visit", np.int64),
+        ("seen", np.int64, (ROWS, COLUMNS)),  # equal to `visit` on tiles seen by this search
+        ("queue", np.int32, (ROWS * COLUMNS, 4)),  # x, y, steps, food eaten on the way
+    ],
+    align=True,
+)
+
+
+@inner_kernel
+def enqueue(survey: Record, place: int, x: int, y: int, steps: int, eaten: int) -> None:
+    survey.queue[place, 0], survey.queue[place, 1], survey.queue[place, 2], survey.queue[place, 3] = x, y, steps, eaten
+    survey.seen[y, x] = survey.visit
+
+
+@inner_kernel
+def look_beyond(survey: Record, state: Record, action: int) -> None:
+    """A breadth-first search from the tile that `action` enters, which must not kill."""
+    survey.visit += 1
+    survey.apple = survey.golden = survey.tail = FAR
+    enqueue(survey, 0, state.x + DX[action], state.y + DY[action], 1, 0)
+    done, queued, most_urgent = 0, 1, FAR
+    while done < queued:
+        x, y, steps, eaten = survey.queue[done, 0], survey.queue[done, 1], survey.queue[done, 2], survey.queue[done, 3]
+        done += 1
+        if state.tile[y, x] == Tile.APPLE:
+            survey.apple, eaten = min(survey.apple, steps), eaten + 1
+        elif state.tile[y, x] == Tile.GOLDEN:
+            survey.golden, eaten = min(survey.golden, steps), eaten + 1
+        for way in range(ACTIONS):
+            to_x, to_y = x + DX[way], y + DY[way]
+            if state.tile[to_y, to_x] == Tile.WALL or survey.seen[to_y, to_x] == survey.visit:
+                continue
+            wait = countdown(state, to_x, to_y)
+            if wait <= 0:
+                enqueue(survey, queued, to_x, to_y, steps + 1, eaten)
+                queued += 1
+            elif wait <= steps - eaten and wait < most_urgent:
+                survey.tail, most_urgent = steps + 1, wait
+    survey.room = queued

@@ -1,0 +1,59 @@
+"""Many games of one kind, stepped together. A single game is a table of one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from game.engine import PLAYING, View
+from game.kernel import Array
+from game.players import Player
+from game.settings import Settings
+from game.streams import STREAM
+
+
+class Table:
+    def __init__(self, settings: Settings, count: int) -> None:
+        self.engine = settings.engine
+        self.seats = settings.per_board
+        self.states = np.zeros(count, self.engine.state)
+        self.luck = np.zeros(count, STREAM)
+        self.streams = np.zeros((count, self.seats), STREAM)
+        self.actions = np.zeros((count, self.seats), np.int8)
+        self.everyone = np.arange(count)
+        # Live views of the states, by game and seat.
+        self.endings, self.scores, self.rewards, self.x, self.y = (
+            self.states[name].reshape(count, -1)[:, : self.seats] for name in ("ending", "score", "reward", "x", "y")
+        )
+        self.configure(settings, self.everyone)
+
+    @classmethod
+    def dealt(cls, settings: Settings, seeds: Sequence[int] | Array) -> "Table":
+        table = cls(settings, len(seeds))
+        table.deal(table.everyone, np.asarray(seeds, np.int64))
+        return table
+
+    def configure(self, settings: Settings, games: Array) -> None:
+        """Sets what these games will be. They must be dealt before they are played."""
+        for name, value in settings.setup().items():
+            self.states[name][games] = value
+
+    def deal(self, games: Array, seeds: Array) -> None:
+        self.engine.deal(self.states, self.luck, self.streams, games, seeds)
+
+    def view(self, games: Array, seats: Array | int) -> View:
+        rows = seats if isinstance(seats, np.ndarray) else np.full(len(games), seats)
+        return View(self.states, self.streams, games, rows)
+
+    def ask(self, player: Player, where: Array) -> None:
+        """Takes `player`'s action for each seat that `where` marks, by game and seat, and that is still playing."""
+        games, seats = np.divmod(np.flatnonzero(where & (self.endings == PLAYING)), self.seats)
+        if len(games):
+            self.actions[games, seats] = player.act(self.view(games, seats))
+
+    def step(self, games: Array) -> None:
+        """Plays one turn of these games with `actions`."""
+        self.engine.step(self.states, self.luck, games, self.actions)
+
+    def arrays(self) -> dict[str, Array]:
+        """The table's whole state as bytes that can be read or overwritten."""
+        return {name: getattr(self, name).view(np.uint8) for name in ("states", "luck", "streams")}

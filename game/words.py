@@ -1,0 +1,41 @@
+"""Numbers as people read them."""
+
+
+def quantity(number: float) -> str:
+    """950, 12.5 k, 1.3 M"""
+    for size, suffix in ((1e9, " G"), (1e6, " M"), (1e3, " k")):
+        if abs(number) >= size * 0.9995:
+            return signed(f"{number / size:.3g}{suffix}")
+    return signed(f"{number:.3g}")
+
+
+def figure(number: float) -> str:
+    """To the precision that matters for a score or a rate: 0.882, 12.5, 412"""
+    return signed(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 2 else f"{number:.3f}")
+
+
+def signed(text: str) -> str:
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def duration(seconds: float) -> str:
+    """0:21, 12:05, 3:00:00"""
+    minutes, second = divmod(round(seconds), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def ago(seconds: float) -> str:
+    for size, unit in ((86_400, "d"), (3600, "h"), (60, "min")):
+        if seconds >= size:
+            return f"{seconds // size:.0f} {unit} ago"
+    return "just now"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def label(name: str) -> str:
+    """`win_rate` as "win rate"."""
+    return name.replace("_", " ")
