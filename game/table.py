@@ -13,7 +13,7 @@ from game.streams import STREAM
 
 class Table:
     def __init__(self, settings: Settings, count: int) -> None:
-        self.engine = settings.engine
+        self.settings, self.engine = settings, settings.engine
         self.seats = settings.per_board
         self.states = np.zeros(count, self.engine.state)
         self.luck = np.zeros(count, STREAM)
@@ -53,6 +53,12 @@ class Table:
     def step(self, games: Array) -> None:
         """Plays one turn of these games with `actions`."""
         self.engine.step(self.states, self.luck, games, self.actions)
+
+    def copy(self) -> "Table":
+        twin = Table(self.settings, len(self.states))
+        for mine, theirs in zip(self.arrays().values(), twin.arrays().values(), strict=True):
+            theirs[...] = mine
+        return twin
 
     def arrays(self) -> dict[str, Array]:
         """The table's whole state as bytes that can be read or overwritten."""

@@ -8,6 +8,7 @@ from game.snake import scripts
 from game.snake.encoding import paper_encoding
 from game.snake.rich import rich_encoding
 from game.snake.rules import set_up, step
+from game.snake.search import search
 from game.snake.types import STATE, Tile
 from game.streams import sow_game
 
@@ -51,7 +52,7 @@ ENGINE = Engine(
     carry_on=lambda view: view.states["heading"][view.games],
     measure=_measure,
     overlook=lambda view, chance: view,  # nothing in Snake comes by surprise
-    search=lambda view, meaning, allowed: allowed,
+    search=search,
     what_ifs=_only_apple_on_each_tile,
     what_if="the only apple being on that tile",
     forfeit=lambda state: 0,

@@ -1,0 +1,108 @@
+"""What a bot has learned, worked out for drawing on the board. These know no learner, only the `Thinker` protocol."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.engine import WON, View
+from game.evaluation import play_out
+from game.kernel import Array
+from game.match import Tape
+from game.players import Player, Script, Thinker
+from game.replay import Replay
+from game.settings import Settings
+from game.streams import STREAM, game_seeds
+from game.table import Table
+
+OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")
+HABIT_GAMES = 200
+HABIT_TURNS = 1500  # a game on a large board is followed this far
+
+
+def caption(overlay: str, settings: Settings) -> str:
+    return {
+        "arrows": "Each arrow is an action: the brighter and longer it is, the more the bot wants it.",
+        "value": f"Brighter tiles are where the bot expects more from {settings.engine.what_if}.",
+        "attention": "Brighter tiles hold the inputs whose removal would change this decision most.",
+        "visits": f"Brighter tiles are where the bot spent more of its time in {HABIT_GAMES} games.",
+        "deaths": f"Brighter tiles are where more of {HABIT_GAMES} games ended in the bot's death.",
+    }[overlay]
+
+
+def _blank(state: Array) -> Array:
+    return np.full((int(state["height"]), int(state["width"])), np.nan)
+
+
+def tile_values(settings: Settings, thinker: Thinker, state: Array, seat: int) -> Array:
+    """By y and x, the return that the bot expects in the game's what-if for that tile; NaN where there is none."""
+    states, x, y = settings.engine.what_ifs(state, seat)
+    values, rows = _blank(state), np.arange(len(states))
+    if len(states):
+        view = View(states, np.zeros((len(states), settings.per_board), STREAM), rows, np.full(len(rows), seat))
+        values[y, x] = thinker.judge(thinker.encoding.see(view).observation)[1]
+    return values
+
+
+def input_weights(thinker: Thinker, observation: Array) -> Array:
+    """For each input, how far the favourite action's lead over the mean of all would move if that input were 0."""
+    lit = np.flatnonzero(observation)
+    probes = np.tile(observation, (len(lit) + 1, 1))
+    probes[np.arange(1, len(probes)), lit] = 0
+    scores, _ = thinker.judge(probes)
+    leads = scores[:, scores[0].argmax()] - scores.mean(axis=1)
+    weights = np.zeros(len(observation))
+    weights[lit] = np.abs(leads[1:] - leads[0])
+    return weights
+
+
+def on_tiles(thinker: Thinker, weights: Array, state: Array, seat: int) -> Array:
+    """The weights of all the maps' inputs, summed on the tiles that they describe."""
+    encoding, total = thinker.encoding, _blank(state)
+    x, y = encoding.tiles(state, seat)
+    maps = [part for part, channel in zip(encoding.split(weights), encoding.channels, strict=True) if not channel.columns]
+    shown = (x >= 0) & (y >= 0) & (x < total.shape[1]) & (y < total.shape[0])
+    total[y[shown], x[shown]] = np.sum(maps, axis=0)[shown]
+    return total
+
+
+@dataclass(frozen=True)
+class Habits:
+    visits: Array  # by y and x, the share of all turns
+    deaths: Array  # the share of all games
+
+
+def habits(settings: Settings, player: Player, games: int = HABIT_GAMES, wanted: Callable[[], bool] = lambda: True) -> Habits:
+    """From seat 0 against scripted rivals. Gives up early once it is no longer `wanted`."""
+    table = Table.dealt(settings, game_seeds("habits", 0, games))
+    visits = np.zeros(_blank(table.states[0]).shape)
+    deaths = visits.copy()
+    for turn, playing in enumerate(play_out(table, player, [Script(settings, "scripted")]), 1):
+        np.add.at(visits, (table.y[playing, 0], table.x[playing, 0]), 1)
+        if turn == HABIT_TURNS or not wanted():
+            break
+    died = (table.endings[:, 0] > WON) & (table.endings[:, 0] != table.engine.truncation)
+    np.add.at(deaths, (table.y[died, 0], table.x[died, 0]), 1)
+    return Habits(visits / visits.sum(), deaths / games)
+
+
+def regrets(replay: Replay, player: int, thinker: Thinker, wanted: Callable[[], bool] = lambda: True) -> Array:
+    """For each turn, how much less the bot values the move that was made than its own favourite."""
+    tape, found = Tape(replay), np.zeros(len(replay.actions))
+    board, seat = tape.match.place(player)
+    for first in range(0, tape.turns, 256):
+        turns = range(first, min(first + 256, tape.turns))
+        states = np.concatenate([tape.seek(turn).table.states[board : board + 1].copy() for turn in turns])
+        rows = np.flatnonzero(states["ending"].reshape(len(states), -1)[:, seat] == 0)
+        if not len(rows) or not wanted():
+            break
+        streams = np.zeros((len(states), tape.match.table.seats), STREAM)
+        values = thinker.think(View(states, streams, rows, np.full(len(rows), seat))).values
+        made = values[np.arange(len(rows)), replay.actions[first + rows, player]]
+        found[first + rows] = np.nanmax(values, axis=1) - np.where(np.isnan(made), np.nanmin(values, axis=1), made)
+    return found
+
+
+def worst_moments(regret: Array, count: int = 5) -> Sequence[int]:
+    """The turns with the most regret, the earlier of equals first, in order of time."""
+    return sorted(int(turn) for turn in np.argsort(-regret, kind="stable")[:count] if regret[turn] > 0)

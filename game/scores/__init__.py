@@ -1,0 +1,1 @@
+"""People, their games, and the baselines made from them."""

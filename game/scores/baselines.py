@@ -1,0 +1,96 @@
+"""What people scored, as means with intervals, beside bots on the same seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.evaluation import evaluate, interval, student_interval
+from game.players import Roster
+from game.scores.store import LEVELS, Scores, people_in, set_seeds
+from game.settings import Settings
+from game.terms import PACES, Terms
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One person's, group's or bot's result under one set of terms."""
+
+    name: str
+    kind: str  # person, group or bot
+    games: int
+    mean: float
+    interval: tuple[float, float] | None
+    measures: dict[str, float]  # the means that can be drawn as lines on a run's curves
+    level: str = ""
+    attempt: int = 1
+    unfinished: int = 0
+    people: int = 1
+
+    @property
+    def note(self) -> str:
+        notes = [self.level] if self.kind == "person" and self.level else []
+        notes += [f"{self.people} {'person' if self.people == 1 else 'people'}"] if self.kind == "group" else []
+        notes += [f"attempt {self.attempt}"] if self.attempt > 1 else []
+        return ", ".join(notes + ([f"{self.unfinished} unfinished"] if self.unfinished else []))
+
+
+_SUMS = "count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(score * score) AS square, avg(won) AS won, avg(fill) AS fill"
+
+
+def _people(scores: Scores, terms: Terms, query: str) -> list[Standing]:
+    with scores.reading() as db:
+        people, rows = people_in(db), db.execute(query, (terms.key(),)).fetchall()
+    standings = []
+    for row in rows:
+        if row["games"]:
+            measures = {terms.settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
+            standings.append(
+                Standing(
+                    people[row["person"]].label, "person", row["games"], row["mean"],
+                    student_interval(row["games"], row["mean"], row["square"] - row["mean"] ** 2),
+                    {name: value for name, value in measures.items() if name in terms.settings.measures},
+                    row["level"], row["attempt"], row["begun"] - row["games"],
+                )
+            )  # fmt: skip
+    return sorted(standings, key=lambda standing: -standing.mean)
+
+
+def recorded(scores: Scores, terms: Terms) -> list[Standing]:
+    """A row for each set."""
+    sets = "sets JOIN games ON set_id = sets.id WHERE sets.terms = ? GROUP BY sets.id"
+    return _people(scores, terms, f"SELECT sets.person, level, attempt, {_SUMS} FROM {sets}")
+
+
+def groups(people: Sequence[Standing]) -> list[Standing]:
+    """Each person's first attempt counts once, however many games it had. The interval is over people."""
+    standings = []
+    for level in LEVELS:
+        if members := [person for person in people if person.level == level and person.attempt == 1]:
+            means = np.array([person.mean for person in members])
+            measures = {name: float(np.mean([person.measures[name] for person in members])) for name in members[0].measures}
+            games = sum(person.games for person in members)
+            standings.append(Standing(level, "group", games, float(means.mean()), interval(means), measures, level, people=len(members)))
+    return standings
+
+
+def bot_standing(roster: Roster, name: str, terms: Terms, games: int) -> Standing:
+    settings = terms.settings
+    rivals = [roster.load(rival, settings) for rival in terms.rivals]
+    results = evaluate(settings, roster.load(name, settings), rivals, np.array(set_seeds(games)))
+    return Standing(name, "bot", games, results.means()[settings.score], interval(results.measures[settings.score]), results.means())
+
+
+def seeds_played(people: Sequence[Standing]) -> int:
+    return max(person.games + person.unfinished for person in people)
+
+
+def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
+    """The people to draw on the curves of a run that is tested under these settings, each with a label."""
+    found = []
+    own = f"SELECT person, '' AS level, 1 AS attempt, {_SUMS} FROM games WHERE kind = 'line' AND terms = ? GROUP BY person"
+    for pace in PACES:
+        terms = Terms.measured(settings, pace)
+        for standing in groups(recorded(scores, terms)) + _people(scores, terms, own):
+            found.append((standing.name if pace == "normal" else f"{standing.name} ({pace})", standing))
+    return found

@@ -1,0 +1,203 @@
+"""Saves people's games. Each change is one transaction, so it is on disk whole before the call returns."""
+
+import contextlib
+import sqlite3
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from game.errors import UserError, pick, plain
+from game.files import opening, saves, tidy_name
+from game.match import Match
+from game.options import Option
+from game.replay import Replay, unpack
+from game.scores.database import connected
+from game.streams import game_seeds
+from game.terms import Terms, read_terms
+
+LEVELS = ("novice", "experienced")
+SET_SIZE = Option(10, "Games in a set.", 1, 1000)
+
+
+def set_seeds(count: int) -> list[int]:
+    """Everyone's sets use these, in this order."""
+    return game_seeds("baseline", 0, count).tolist()
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+    label: str  # the name, with the start of the id where another person has the same
+
+
+@dataclass(frozen=True)
+class RecordedSet:
+    id: str
+    person: Person
+    level: str
+    terms: Terms
+    size: int
+    attempt: int
+    begun: int  # games begun: one that was cut off is not played again
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    id: str
+    person: Person
+    kind: str
+    terms: Terms
+    started: float
+    ending: str | None  # None if it was cut off
+    score: int | None
+    player: int
+
+
+def result_columns(match: Match, player: int) -> dict[str, Any]:
+    outcome = match.outcome(player)
+    return {"ending": outcome.ending, "score": outcome.score, "won": int(outcome.won), "turns": outcome.turns,
+            "fill": outcome.measures.get("fill")}  # fmt: skip
+
+
+def insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> None:
+    """The table's and the columns' names are ours. Values are always bound."""
+    db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", tuple(row.values()))
+
+
+def people_in(db: sqlite3.Connection) -> dict[str, Person]:
+    rows = db.execute("SELECT id, name FROM people ORDER BY local DESC, name").fetchall()
+    people, seen = {}, set()
+    for id_, name in rows:
+        people[id_] = Person(id_, name, f"{name} #{id_[:4]}" if plain(name) in seen else name)
+        seen.add(plain(name))
+    return people
+
+
+class Scores:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or saves() / "scores.db"
+
+    def reading(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+        return connected(self.path)
+
+    def writing(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+        return connected(self.path, write=True)
+
+    def people(self) -> list[Person]:
+        with self.reading() as db:
+            return sorted(people_in(db).values(), key=lambda person: plain(person.label))
+
+    def find(self, label: str) -> Person:
+        people = {person.label: person for person in self.people()}
+        return people[pick(label, people, "person")]
+
+    def person(self, name: str) -> Person:
+        """Who is at this machine under that name. Someone merged in from another machine is another person."""
+        name = tidy_name(name)
+        with self.writing() as db:
+            local = db.execute("SELECT id, name FROM people WHERE local").fetchall()
+            id_ = next((id_ for id_, known in local if plain(known) == plain(name)), None)
+            if id_ is None:
+                insert(db, "people", {"id": (id_ := str(uuid.uuid4())), "name": name, "local": 1})
+            return people_in(db)[id_]
+
+    def rename(self, person: Person, name: str) -> None:
+        name = tidy_name(name)
+        with self.writing() as db:
+            if any(plain(other.name) == plain(name) for other in people_in(db).values() if other.id != person.id):
+                raise UserError(f"Someone else is called '{name}'. Choose another name.")
+            db.execute("UPDATE people SET name = ? WHERE id = ?", (name, person.id))
+
+    def remove(self, person: Person) -> None:
+        """With all their games."""
+        with self.writing() as db:
+            db.execute("DELETE FROM people WHERE id = ?", (person.id,))
+
+    def sets(self) -> list[RecordedSet]:
+        """Newest first."""
+        with self.reading() as db:
+            people = people_in(db)
+            rows = db.execute(
+                "SELECT *, (SELECT count(*) FROM games WHERE set_id = sets.id) AS begun FROM sets ORDER BY started DESC"
+            )
+            return [
+                RecordedSet(row["id"], people[row["person"]], row["level"], self.terms(row["terms"]), row["size"],
+                            row["attempt"], row["begun"])
+                for row in rows
+            ]  # fmt: skip
+
+    def terms(self, key: str) -> Terms:
+        try:
+            return read_terms(key)
+        except (ValueError, LookupError, TypeError) as error:
+            raise UserError(f"The score database {self.path} is damaged: {error}") from error
+
+    def open_set(self, person: Person, level: str, terms: Terms, size: int) -> RecordedSet:
+        """The person's unfinished set under these terms, or else a new one.
+
+        Having met these seeds before, at any pace, makes it a later attempt.
+        """
+        mine = [known for known in self.sets() if known.person.id == person.id and known.terms.settings == terms.settings]
+        if unfinished := [known for known in mine if known.terms == terms and 0 < known.begun < known.size]:
+            return unfinished[0]
+        row = {"id": str(uuid.uuid4()), "person": person.id, "level": pick(level, LEVELS, "level"), "terms": terms.key(),
+               "size": SET_SIZE.read("games", size), "attempt": 1 + sum(known.begun > 0 for known in mine)}  # fmt: skip
+        with self.writing() as db:
+            insert(db, "sets", row | {"started": time.time()})
+        return next(known for known in self.sets() if known.id == row["id"])
+
+    def begin(
+        self, person: Person, kind: str, terms: Terms, seed: int, player: int = 0, place: tuple[str, int] | None = None
+    ) -> str:
+        """Saves that a game has started, and returns its id. `place` is its set and its number there."""
+        set_id, number = place or (None, None)
+        row = {"id": str(uuid.uuid4()), "person": person.id, "kind": kind, "terms": terms.key(), "set_id": set_id,
+               "number": number, "seed": seed, "player": player, "started": time.time()}  # fmt: skip
+        with self.writing() as db:
+            if db.execute("SELECT 1 FROM games WHERE set_id = ? AND number = ?", (set_id, number)).fetchone():
+                raise UserError("Another window is already playing this game of the set.")
+            insert(db, "games", row)
+        return str(row["id"])
+
+    def finish(self, game: str, match: Match, player: int) -> None:
+        columns = result_columns(match, player)
+        with self.writing() as db:
+            changes = ", ".join(f"{name} = ?" for name in columns)
+            if not db.execute(f"UPDATE games SET {changes} WHERE id = ?", (*columns.values(), game)).rowcount:
+                raise UserError("This game's player was removed from the scores while it was played.")
+            db.execute("INSERT OR REPLACE INTO replays VALUES (?, ?)", (game, match.replay().pack()))
+
+    def _games(self, clause: str, values: tuple[Any, ...]) -> list[SavedGame]:
+        with self.reading() as db:
+            people = people_in(db)
+            return [
+                SavedGame(row["id"], people[row["person"]], row["kind"], self.terms(row["terms"]), row["started"],
+                          row["ending"], row["score"], row["player"])
+                for row in db.execute(f"SELECT * FROM games {clause}", values)
+            ]  # fmt: skip
+
+    def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
+        return self._games("ORDER BY started DESC LIMIT ? OFFSET ?", (count, skip))
+
+    def count(self) -> int:
+        with self.reading() as db:
+            return db.execute("SELECT count(*) FROM games").fetchone()[0]
+
+    def high_scores(self, terms: Terms, count: int = 10) -> list[SavedGame]:
+        clause = "WHERE kind = 'casual' AND terms = ? AND score IS NOT NULL ORDER BY score DESC LIMIT ?"
+        return self._games(clause, (terms.key(), count))
+
+    def terms_played(self, kind: str) -> list[Terms]:
+        with self.reading() as db:
+            return [self.terms(key) for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))]
+
+    def replay(self, game: str) -> Replay:
+        with self.reading() as db:
+            row = db.execute("SELECT replay FROM replays WHERE id = ?", (game,)).fetchone()
+        if row is None:
+            raise UserError("That game was cut off before it ended, so it has no replay.")
+        with opening(self.path, "score database"):
+            return unpack(row[0])

@@ -1,0 +1,73 @@
+"""A deeper look ahead, for when space runs short: how long can the snake still become after each move?
+
+A snake that follows a loop through its own body can grow until it fills that loop. So each move is worth the longest
+loop that it leaves, or the length reached by a last dash for food if that is more.
+"""
+
+import numpy as np
+
+from game.engine import View
+from game.kernel import Array, Record, inner_kernel, kernel
+from game.snake.rules import countdown, kills, patience
+from game.snake.survey import FAR, SURVEY, look_beyond
+from game.snake.types import ACTIONS, DX, DY, Tile
+
+CROWDED = 24  # free tiles at or below which the search runs; above it, a way back to the tail is enough
+BUDGET = 2000  # tiles tried for each move
+LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in one
+
+
+@inner_kernel
+def longest_future(state: Record, action: int, survey: Record) -> float:
+    """A depth-first search over the paths through tiles that are free now."""
+    path, best, depth = survey.queue, 0.0, 0  # x, y, the next way to try, food eaten so far
+    time_left = patience(state) - state.hunger
+    survey.visit += 1
+    x, y = state.x + DX[action], state.y + DY[action]
+    path[0, 0], path[0, 1], path[0, 2], path[0, 3] = x, y, 0, state.tile[y, x] != Tile.EMPTY
+    survey.seen[y, x] = survey.visit
+    for _ in range(BUDGET * ACTIONS):
+        x, y, way, eaten = path[depth, 0], path[depth, 1], path[depth, 2], path[depth, 3]
+        best = max(best, state.length + eaten)
+        if way == ACTIONS:
+            survey.seen[y, x] = 0
+            depth -= 1
+            if depth < 0:
+                break
+            continue
+        path[depth, 2] += 1
+        x, y = x + DX[way], y + DY[way]
+        if state.tile[y, x] == Tile.WALL or survey.seen[y, x] == survey.visit:
+            continue
+        wait = countdown(state, x, y)
+        if wait <= 0:
+            depth += 1
+            path[depth, 0], path[depth, 1], path[depth, 2] = x, y, 0
+            path[depth, 3] = eaten + (state.tile[y, x] != Tile.EMPTY)
+            survey.seen[y, x] = survey.visit
+        elif wait <= depth + 1 - eaten and (eaten > 0 or time_left > state.length // 2):
+            best = max(best, state.length - (wait - 1) + depth + 1 + LOOP_BONUS)
+    return best
+
+
+@kernel
+def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Array:
+    survey, worth = np.zeros(1, SURVEY)[0], np.full(allowed.shape, -1.0)
+    narrowed = np.empty_like(allowed)
+    for row, game in enumerate(games):
+        state, best = states[game], -1.0
+        for output, action in enumerate(meaning[row]):
+            if allowed[row, output] and not kills(state, state.x + DX[action], state.y + DY[action]):
+                if state.open_area - state.length <= CROWDED:
+                    worth[row, output] = longest_future(state, action, survey)
+                else:
+                    look_beyond(survey, state, action)
+                    worth[row, output] = survey.tail < FAR
+                best = max(best, worth[row, output])
+        for output in range(allowed.shape[1]):
+            narrowed[row, output] = allowed[row, output] and worth[row, output] >= best
+    return narrowed
+
+
+def search(view: View, meaning: Array, allowed: Array) -> Array:
+    return _narrow(view.states, view.games, meaning, allowed)
