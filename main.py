@@ -8,7 +8,6 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ai.export import Manner, export_bot
@@ -21,7 +20,7 @@ from game.settings import Settings
 
 if TYPE_CHECKING:
     from ai.runs import Run
-    from game.ui.window import Screen, Window
+    from game.ui.window import Screen, Services, Window
 
 Arguments = argparse.Namespace
 Report = dict[str, Any]
@@ -40,33 +39,31 @@ def game_settings(arguments: Arguments) -> Settings:
 def open_window(first: Callable[["Window"], "Screen"] | None = None) -> None:
     from game.ui.launch import run_window
 
-    def services() -> Any:
-        from ai.roster import Everyone
-        from ai.viewer.desk import TrainingDesk
+    def services() -> "Services":
+        from ai.viewer.desk import Desk
 
-        return Everyone(), TrainingDesk()
+        return Desk()
 
     run_window(services, first)
 
 
 def play(arguments: Arguments) -> None:
     kind = GAMES[pick(arguments.game, GAMES, "game")]
-    settings = kind.for_play(given(arguments, GAMES.values(), kind, kind.title), arguments.players)
+    asked = given(arguments, GAMES.values(), kind, kind.title)
 
     def first(window: "Window") -> "Screen":
-        from game.ui.play import casual_game
+        from game.ui.play import quick_game
 
-        return casual_game(window, settings, arguments.players, arguments.seed)
+        return quick_game(window, kind, asked, arguments.players, arguments.seed)
 
     open_window(first)
 
 
 def watch_run(run: "Run | None") -> None:
     def first(window: "Window") -> "Screen":
-        from ai.viewer.run_list import RunList
         from ai.viewer.watch import Watch
 
-        return Watch(window, run) if run else RunList(window)
+        return Watch(window, run) if run else window.services.training_screen(window)
 
     open_window(first)
 
@@ -144,7 +141,9 @@ def build_parser() -> Parser:
     parser.set_defaults(command=lambda _: open_window(), json=False)
     commands = parser.add_subparsers(metavar="COMMAND")
 
-    def command(name: str, action: Callable[[Arguments], Any], about: str, game: bool = False, reports: bool = True) -> Parser:
+    def command(
+        name: str, action: Callable[[Arguments], Any], about: str, game: bool = False, reports: bool = True
+    ) -> Parser:
         sub: Parser = commands.add_parser(name, help=about, description=about, epilog=PLAYER_HELP if game else None)
         sub.set_defaults(command=action, name_of_command=name)
         if game:

@@ -82,7 +82,9 @@ class Card:
 
 def perceptron(weights: dict[str, Array], activation: Callable[[Array], Array]) -> Callable[[Array], Array]:
     """Dense layers in numpy, so that playing against these bots does not wait for torch to load."""
-    layers = [(weights[f"{n}.weight"].T.astype(np.float32, order="C"), weights[f"{n}.bias"]) for n in range(len(weights) // 2)]
+    layers = [
+        (weights[f"{n}.weight"].T.astype(np.float32, order="C"), weights[f"{n}.bias"]) for n in range(len(weights) // 2)
+    ]
 
     def run(values: Array) -> Array:
         for weight, bias in layers[:-1]:
@@ -173,7 +175,9 @@ class Bot:
             return np.nan_to_num(self.think(view).values)
         sight = self.encoding.see(view)
         outputs, temperature = self.network(sight.observation), self.card.temperature or math.inf
-        return self._by_action(sight, action_chances(outputs, self.encoding.outputs, self.card.epsilon, temperature), 0.0)
+        return self._by_action(
+            sight, action_chances(outputs, self.encoding.outputs, self.card.epsilon, temperature), 0.0
+        )
 
     def save(self, path: Path) -> None:
         save_tensors(path, "bot", VERSION, self.weights, {"card": self.card.stored()})

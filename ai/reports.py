@@ -4,18 +4,16 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from game.words import ago, duration, figure, label
+from game.words import ago, between, duration, figure, label
 
 Report = dict[str, Any]
 
 
 def columns(rows: Sequence[Sequence[object]]) -> str:
     widths = [max(len(str(row[column])) for row in rows) for column in range(len(rows[0]))]
-    return "\n".join("  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows)
-
-
-def between(interval: Sequence[float] | None) -> str:
-    return f"{figure(interval[0])} to {figure(interval[1])}" if interval else "–"
+    return "\n".join(
+        "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+    )
 
 
 def _trained(report: Report) -> str:
@@ -42,7 +40,9 @@ def _runs(report: Report) -> str:
 
 def _evaluation(report: Report) -> str:
     rows = [(f"{report['games']:,} games", "mean", "95% interval")]
-    rows += [(label(name), figure(report[name]), between(report[f"{name}_ci"])) for name in report if f"{name}_ci" in report]
+    rows += [
+        (label(name), figure(report[name]), between(report[f"{name}_ci"])) for name in report if f"{name}_ci" in report
+    ]
     return columns(rows) + "\nEndings: " + ", ".join(f"{name} {share:.1%}" for name, share in report["endings"].items())
 
 

@@ -3,10 +3,12 @@
 import contextlib
 from pathlib import Path
 
-from ai.bots import load_bot, read_card
+from ai.bots import Bot, load_bot, read_card
+from ai.learners.configs import PPO
 from ai.runs import LEVELS, all_runs, bots_folder
 from game.errors import UserError, pick, plain
-from game.files import ASSETS
+from game.files import ASSETS, NAME_LIMIT
+from game.kernel import Array
 from game.players import Player, Script
 from game.settings import Settings
 
@@ -53,6 +55,17 @@ def load_player(name: str, settings: Settings) -> Player:
     return bot
 
 
+def inherited_weights(settings: Settings, config: PPO) -> dict[str, Array]:
+    """Those of the bot that a run is to start from."""
+    bot = load_player(config.start_from, settings)
+    if not isinstance(bot, Bot) or not bot.card.is_policy:
+        raise UserError(f"start-from needs a ppo bot or run, and '{config.start_from}' is not one.")
+    hidden, layers = len(bot.weights["0.bias"]), len(bot.weights) // 2 - 1
+    if (hidden, layers) != (config.hidden, config.layers):
+        raise UserError(f"To start from '{config.start_from}', set --hidden {hidden} --layers {layers} to match it.")
+    return bot.weights
+
+
 class Everyone:
     """The `Roster` that the window is given."""
 
@@ -63,6 +76,10 @@ class Everyone:
 
     def shipped(self, settings: Settings) -> list[str]:
         return _able(_shipped_files(settings), settings)
+
+    def title(self, name: str, settings: Settings) -> str:
+        known = {plain(known): known for known in (*settings.scripts, *_bot_files(settings))}
+        return known.get(plain(name)) or Path(name.strip()).name[:NAME_LIMIT]
 
     def load(self, name: str, settings: Settings) -> Player:
         return load_player(name, settings)

@@ -55,7 +55,9 @@ class Plan:
     def commands(self) -> list[str]:
         """The commands that train this run."""
         words = ["fusefang", "train", self.settings.game, "--learner", self.config.learner, "--seed", str(self.seed)]
-        further = [f"fusefang resume RUN --{self.config.unit} {self.budget}"] if self.budget > self.config.budget else []
+        further = (
+            [f"fusefang resume RUN --{self.config.unit} {self.budget}"] if self.budget > self.config.budget else []
+        )
         return [shlex.join(words + flags_of(self.settings) + flags_of(self.config)), *further]
 
 
@@ -155,7 +157,11 @@ class Run:
 
     def is_locked(self) -> bool:
         try:
-            with filelock.FileLock(self.folder / "lock", timeout=0) if (self.folder / "lock").exists() else contextlib.nullcontext():
+            with (
+                filelock.FileLock(self.folder / "lock", timeout=0)
+                if (self.folder / "lock").exists()
+                else contextlib.nullcontext()
+            ):
                 return False
         except filelock.Timeout:
             return True
@@ -188,7 +194,9 @@ class Run:
         with self.locked():
             plan = self.plan()
             if budget < plan.budget:
-                raise UserError(f"'{self.name}' already has a budget of {plan.budget:,} {plan.config.unit}. Ask for more.")
+                raise UserError(
+                    f"'{self.name}' already has a budget of {plan.budget:,} {plan.config.unit}. Ask for more."
+                )
             self.write_plan(replace(plan, budget=budget))
 
     def rename(self, name: str) -> "Run":

@@ -21,7 +21,9 @@ def save_tensors(path: Path, kind: str, version: int, arrays: dict[str, Array], 
 
 
 @contextlib.contextmanager
-def reading_tensors(path: Path, kind: str, version: int, limit: int | None = None) -> Iterator[tuple[Any, dict[str, Any]]]:
+def reading_tensors(
+    path: Path, kind: str, version: int, limit: int | None = None
+) -> Iterator[tuple[Any, dict[str, Any]]]:
     """Yields the open file and its header."""
     with opening(path, kind, limit):
         try:

@@ -46,7 +46,13 @@ def train_with_bar(run: Run, queued: bool) -> dict[str, Any]:
 
     with progress_bar(run.name, plan.budget) as show:
         status = train(run, lambda status: show(status.spent, note(status)), queued)
-    report = {"name": run.name, "state": status.state, "games": status.games, "steps": status.steps, "seconds": status.seconds}
+    report = {
+        "name": run.name,
+        "state": status.state,
+        "games": status.games,
+        "steps": status.steps,
+        "seconds": status.seconds,
+    }
     return report | ({"size": status.size} if status.size else {})
 
 

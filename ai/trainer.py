@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from ai import metrics
 from ai.learners.learner import Progress, make_learner
 from ai.runs import Run, Status
 from ai.tensors import all_arrays, reading_tensors, save_tensors
 from game.errors import UserError, explain
 
 CHECKPOINT_VERSION = 1
-METRICS_VERSION = 1
 SHOW_EVERY = 0.5  # seconds between new weights for the viewer
 SAVE_EVERY = 5.0  # seconds between checkpoints, at the least
 SAVING_SHARE = 0.01  # of the time, at the most
@@ -83,8 +83,10 @@ class Trainer:
                                "seconds": round(status.seconds, 3)}  # fmt: skip
         if board := test.settings.board():
             row["width"], row["height"] = board.split("x")
-        figures = test.means() | progress.gauges | {f"end: {name}": share for name, share in test.ending_shares().items()}
-        row |= {name: f"{value:.6g}" for name, value in figures.items()} | {"version": METRICS_VERSION}
+        figures = (
+            test.means() | progress.gauges | {f"end: {name}": share for name, share in test.ending_shares().items()}
+        )
+        row |= {name: f"{value:.6g}" for name, value in figures.items()} | {"version": metrics.VERSION}
         with self.run.metrics.open("a", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([row.values()] if self.logged else [row.keys(), row.values()])
             file.flush()

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import filelock
 
+from ai.learners.configs import PPO
 from ai.runs import ALIVE, Plan, Run, Status, create_run
 from game.errors import UserError, plain
 from game.files import ROOT
@@ -58,6 +59,10 @@ def new_run(plan: Plan, name: str | None = None) -> Run:
 
         for rival in rivals:
             load_player(rival, plan.settings)
+    if isinstance(plan.config, PPO) and plan.config.start_from:
+        from ai.roster import inherited_weights
+
+        inherited_weights(plan.settings, plan.config)
     if (device := getattr(plan.config, "device", "cpu")) not in ("auto", "cpu"):
         from ai.learners.torching import require_device
 

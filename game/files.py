@@ -98,3 +98,10 @@ def reading_json(path: Path, kind: str, version: int, limit: int = 1_000_000) ->
         content = json.loads(path.read_bytes())
         check_stamp(content, kind, version)
         yield content
+
+
+def export_path(title: str, suffix: str) -> Path:
+    """A path in the exports folder whose stem no file there has yet, whatever `title` holds."""
+    folder, stem = saves() / "exports", re.sub(r"\W+", "-", title).strip("-")[:60].lower()
+    taken = {path.stem for path in folder.glob("*")}
+    return next(folder / f"{stem}-{n}{suffix}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)

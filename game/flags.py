@@ -58,12 +58,16 @@ def add_flags(parser: Parser, kind: type[Options], owner: str) -> None:
             shape = {"action": argparse.BooleanOptionalAction}
         elif isinstance(option.default, Size):
             shape = {"metavar": "WxH"}
+        elif option.default == "":
+            shape = {"metavar": "NAME"}
         elif isinstance(option.default, tuple):
             shape = {"metavar": "NAME", "nargs": "+"}
         group.add_argument(flag, dest=f"option:{name}", help=f"{option.meaning} ({default})", **shape)
 
 
-def given(arguments: argparse.Namespace, kinds: Iterable[type[Options]], chosen: type[Options], owner: str) -> dict[str, Any]:
+def given(
+    arguments: argparse.Namespace, kinds: Iterable[type[Options]], chosen: type[Options], owner: str
+) -> dict[str, Any]:
     """The flags of `kinds` that were typed. One that the chosen kind lacks is refused, not ignored."""
     values = {name: getattr(arguments, f"option:{name}") for kind in kinds for name in kind.options()}
     typed = {name: value for name, value in values.items() if value is not None}

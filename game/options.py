@@ -38,6 +38,8 @@ class Option:
             return pick(str(given), self.choices, name)
         if isinstance(self.default, bool):
             return pick(show(given), ("on", "off"), f"value for {name} called") == "on"
+        if isinstance(self.default, str):
+            return str(given).strip()
         if isinstance(self.default, Size):
             return self._size(name, given)
         if isinstance(self.default, tuple):

@@ -60,7 +60,9 @@ def on_tiles(thinker: Thinker, weights: Array, state: Array, seat: int) -> Array
     """The weights of all the maps' inputs, summed on the tiles that they describe."""
     encoding, total = thinker.encoding, _blank(state)
     x, y = encoding.tiles(state, seat)
-    maps = [part for part, channel in zip(encoding.split(weights), encoding.channels, strict=True) if not channel.columns]
+    maps = [
+        part for part, channel in zip(encoding.split(weights), encoding.channels, strict=True) if not channel.columns
+    ]
     shown = (x >= 0) & (y >= 0) & (x < total.shape[1]) & (y < total.shape[0])
     total[y[shown], x[shown]] = np.sum(maps, axis=0)[shown]
     return total
@@ -72,7 +74,9 @@ class Habits:
     deaths: Array  # the share of all games
 
 
-def habits(settings: Settings, player: Player, games: int = HABIT_GAMES, wanted: Callable[[], bool] = lambda: True) -> Habits:
+def habits(
+    settings: Settings, player: Player, games: int = HABIT_GAMES, wanted: Callable[[], bool] = lambda: True
+) -> Habits:
     """From seat 0 against scripted rivals. Gives up early once it is no longer `wanted`."""
     table = Table.dealt(settings, game_seeds("habits", 0, games))
     visits = np.zeros(_blank(table.states[0]).shape)

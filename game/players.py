@@ -56,4 +56,7 @@ class Roster(Protocol):
     def shipped(self, settings: Settings) -> list[str]:
         """Those of them that come with the program."""
 
+    def title(self, name: str, settings: Settings) -> str:
+        """What to call the player that a typed name or path means."""
+
     def load(self, name: str, settings: Settings) -> Player: ...

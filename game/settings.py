@@ -21,6 +21,9 @@ class Settings(Options):
     endings: ClassVar[tuple[str, ...]]  # how a seat's game can end, in the order of the game's `Ending`
     actions: ClassVar[tuple[str, ...]]
     scripts: ClassVar[tuple[str, ...]]
+    steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
+    for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
+    boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
 
     @property
     def engine(self) -> "Engine":
@@ -46,6 +49,15 @@ class Settings(Options):
     def needs_chance(self) -> bool:
         """Whether a bot must vary its play: on a symmetric board, copies of a fixed policy mirror each other."""
         return False
+
+    def seating(self, players: int) -> Self:
+        """These settings for that many players, as far as the rules allow."""
+        return self
+
+    @property
+    def rounds(self) -> int:
+        """Wins that take a casual match by default."""
+        return 1
 
     def how_to_play(self) -> tuple[str, ...]:
         raise NotImplementedError

@@ -25,7 +25,12 @@ class Terms:
         return cls(settings, ("scripted",) * (settings.per_board - 1), pace, Length(measured=True))
 
     def key(self) -> str:
-        parts = {"settings": self.settings.stored(), "rivals": self.rivals, "pace": self.pace, "length": self.length.stored()}
+        parts = {
+            "settings": self.settings.stored(),
+            "rivals": self.rivals,
+            "pace": self.pace,
+            "length": self.length.stored(),
+        }
         return json.dumps(parts, sort_keys=True, ensure_ascii=False)
 
     def __str__(self) -> str:

@@ -1,5 +1,8 @@
 """Numbers as people read them."""
 
+import time
+from collections.abc import Sequence
+
 
 def quantity(number: float) -> str:
     """950, 12.5 k, 1.3 M"""
@@ -12,6 +15,14 @@ def quantity(number: float) -> str:
 def figure(number: float) -> str:
     """To the precision that matters for a score or a rate: 0.882, 12.5, 412"""
     return signed(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 2 else f"{number:.3f}")
+
+
+def between(interval: Sequence[float] | None) -> str:
+    return f"{figure(interval[0])} to {figure(interval[1])}" if interval else "–"
+
+
+def date_of(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(timestamp))
 
 
 def signed(text: str) -> str:

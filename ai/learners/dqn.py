@@ -121,7 +121,9 @@ class Learner:
             steps = self.play(min(config.side_by_side, budget - count.games, *to_next))
             losses = []
             for _ in range(int(np.sum(config.base_batches + steps // config.batch))):
-                losses.append(self.learn_batch(self.memory.steps[self.random.integers(len(self.memory), size=config.batch)]))
+                losses.append(
+                    self.learn_batch(self.memory.steps[self.random.integers(len(self.memory), size=config.batch)])
+                )
                 count.epsilon = max(config.min_epsilon, count.epsilon * config.epsilon_decay)
             count.games += len(steps)
             count.steps += int(steps.sum())
@@ -140,8 +142,14 @@ class Learner:
             yield Progress(count.games, count.games, count.steps, self.boards[count.stage], test, gauges)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        arrays = self.model.arrays() | prefixed("memory", {"steps": self.memory.steps[: len(self.memory)].view(np.uint8)})
-        return arrays, {"count": asdict(self.count), "random": self.random.bit_generator.state, "added": self.memory.added}
+        arrays = self.model.arrays() | prefixed(
+            "memory", {"steps": self.memory.steps[: len(self.memory)].view(np.uint8)}
+        )
+        return arrays, {
+            "count": asdict(self.count),
+            "random": self.random.bit_generator.state,
+            "added": self.memory.added,
+        }
 
     def restore(self, arrays: dict[str, Array], counters: dict[str, Any]) -> None:
         self.model.restore(arrays)

@@ -15,7 +15,8 @@ from ai.learners import curriculum
 from ai.learners.configs import PPO
 from ai.learners.learner import Progress
 from ai.learners.rivals import Rivals
-from ai.learners.torching import Optimised, choose_device, half_precision, prefixed, under, weights_of
+from ai.learners.torching import Optimised, choose_device, half_precision, prefixed, set_weights, under, weights_of
+from ai.roster import inherited_weights
 from game.engine import PLAYING, Sight
 from game.evaluation import Results, evaluate
 from game.kernel import Array
@@ -79,6 +80,8 @@ class Learner:
         self.table = Table(settings, config.side_by_side)
         self.seats = np.zeros(config.side_by_side, np.int64)
         self._set_up(choose_device(config.device, self._rehearsal))
+        if config.start_from:
+            set_weights(self.network, inherited_weights(settings, config))
         self.rivals = Rivals(settings, config, self.table, self.bot().but(draws=True))
         self._start_stage()
 
@@ -165,7 +168,8 @@ class Learner:
         advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
         barred = np.where(allowed, np.float32(0), np.float32(-1e9))
         columns = [self.seen[:-1].flatten(0, 1)] + [
-            torch.from_numpy(column).flatten(0, 1).to(self.device) for column in (barred, action, chance, advantage, target)
+            torch.from_numpy(column).flatten(0, 1).to(self.device)
+            for column in (barred, action, chance, advantage, target)
         ]
         for _ in range(config.epochs):
             for rows in torch.from_numpy(random.permutation(action.size)).to(self.device).split(config.batch):
@@ -178,7 +182,9 @@ class Learner:
                 clipped = torch.min(ratio * gain, ratio.clamp(1 - config.clip, 1 + config.clip) * gain).mean()
                 entropy = -(chances * log_chances).sum() / len(rows)
                 value_error = nn.functional.mse_loss(outputs[:, -1], wanted)
-                self.model.descend(VALUE_WEIGHT * value_error - clipped - config.entropy * share * entropy, LONGEST_GRADIENT)
+                self.model.descend(
+                    VALUE_WEIGHT * value_error - clipped - config.entropy * share * entropy, LONGEST_GRADIENT
+                )
         return entropy.item()
 
     def test(self) -> Results:
@@ -203,7 +209,9 @@ class Learner:
                 if count.stage + 1 < len(self.boards) and curriculum.mastered(test, config.expand_at):
                     count.stage += 1
                     self._start_stage()
-            yield Progress(count.steps, count.games, count.steps, self.boards[count.stage], test, {"entropy": count.entropy})
+            yield Progress(
+                count.steps, count.games, count.steps, self.boards[count.stage], test, {"entropy": count.entropy}
+            )
 
     def _live_arrays(self) -> dict[str, Array]:
         return self.table.arrays() | {"seats": self.seats, "seating": self.rivals.seating}
@@ -218,7 +226,9 @@ class Learner:
         self.model.restore(arrays)
         for name, live in self._live_arrays().items():
             live[...] = arrays[f"table/{name}"]
-        self.rivals.selves = [Bot(bot.card, under(f"self{place}", arrays)) for place, bot in enumerate(self.rivals.selves)]
+        self.rivals.selves = [
+            Bot(bot.card, under(f"self{place}", arrays)) for place, bot in enumerate(self.rivals.selves)
+        ]
         self.count = Counters(**counters["count"])
         self.random.bit_generator.state = counters["random"]
 

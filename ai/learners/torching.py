@@ -93,6 +93,7 @@ class Optimised:
             state = under(str(index), moments)
             saved["state"][index] = {"step": torch.tensor(np.float32(state["step"]))} | {
                 # The fused step needs each moment laid out in memory as its parameter is.
-                name: torch.empty_like(parameter).copy_(torch.tensor(state[name])) for name in ("exp_avg", "exp_avg_sq")
+                name: torch.empty_like(parameter).copy_(torch.tensor(state[name]))
+                for name in ("exp_avg", "exp_avg_sq")
             }
         self.adam.load_state_dict(saved)

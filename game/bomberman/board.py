@@ -3,8 +3,18 @@
 import numpy as np
 
 from game.bomberman.types import (
-    ARCADE_HEIGHT, ARCADE_SUDDEN_DEATH, ARCADE_WIDTH, CLOSING_PACE, COLUMNS, CRATE_CHANCE, DROP_CHANCE, ROWS, SEATS,
-    THESIS_SIDE, Item, Tile,
+    ARCADE_HEIGHT,
+    ARCADE_SUDDEN_DEATH,
+    ARCADE_WIDTH,
+    CLOSING_PACE,
+    COLUMNS,
+    CRATE_CHANCE,
+    DROP_CHANCE,
+    ROWS,
+    SEATS,
+    THESIS_SIDE,
+    Item,
+    Tile,
 )
 from game.kernel import Array, Record, inner_kernel
 from game.streams import fated

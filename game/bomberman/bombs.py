@@ -3,8 +3,20 @@
 from game.bomberman.board import CLOSES_AT, hidden_item
 from game.bomberman.cells import ANY, any_of, both, where
 from game.bomberman.types import (
-    ARCADE_CRATE_POINTS, ARCADE_FIRE, ARCADE_SUDDEN_DEATH, CLOSING_PACE, COLUMNS, DX, DY, MOVES, ROWS, SEATS,
-    THESIS_CRATE_POINTS, Action, Item, Tile,
+    ARCADE_CRATE_POINTS,
+    ARCADE_FIRE,
+    ARCADE_SUDDEN_DEATH,
+    CLOSING_PACE,
+    COLUMNS,
+    DX,
+    DY,
+    MOVES,
+    ROWS,
+    SEATS,
+    THESIS_CRATE_POINTS,
+    Action,
+    Item,
+    Tile,
 )
 from game.kernel import Record, inner_kernel
 
@@ -54,8 +66,10 @@ def can_slide(state: Record, x: int, y: int) -> bool:
     coming = 0
     for move in MOVES:
         from_x, from_y = x - DX[move], y - DY[move]
-        coming += on_board(state, from_x, from_y) and state.fuse[from_y, from_x] > 0 and (
-            abs(state.slide[from_y, from_x]) == move
+        coming += (
+            on_board(state, from_x, from_y)
+            and state.fuse[from_y, from_x] > 0
+            and (abs(state.slide[from_y, from_x]) == move)
         )
     return coming == 1
 

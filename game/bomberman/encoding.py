@@ -7,8 +7,8 @@ import functools
 
 import numpy as np
 
-from game.bomberman.settings import Bomberman
 from game.bomberman.rules import fuse_length
+from game.bomberman.settings import Bomberman
 from game.bomberman.types import ACTIONS, ARCADE_HEIGHT, ARCADE_WIDTH, THESIS_SIDE, Action
 from game.engine import Channel, Encoding
 from game.kernel import Array, Record, inner_kernel, kernel

@@ -9,7 +9,14 @@ from game.bomberman.encoding import paper_encoding
 from game.bomberman.rich import rich_encoding
 from game.bomberman.rules import step
 from game.bomberman.types import (
-    ARCADE_DEATH_POINTS, ARCADE_SUDDEN_DEATH, COLUMNS, ROWS, STATE, THESIS_DEATH_POINTS, THESIS_SUDDEN_DEATH, Ending,
+    ARCADE_DEATH_POINTS,
+    ARCADE_SUDDEN_DEATH,
+    COLUMNS,
+    ROWS,
+    STATE,
+    THESIS_DEATH_POINTS,
+    THESIS_SUDDEN_DEATH,
+    Ending,
     Tile,
 )
 from game.engine import Engine, View

@@ -7,7 +7,19 @@ import numpy as np
 
 from game.bomberman.bombs import tick
 from game.bomberman.cells import (
-    ANY, EVERYWHERE, NOWHERE, Cells, beside, both, count, either, get, has, put, where, without,
+    ANY,
+    EVERYWHERE,
+    NOWHERE,
+    Cells,
+    beside,
+    both,
+    count,
+    either,
+    get,
+    has,
+    put,
+    where,
+    without,
 )
 from game.bomberman.rules import bombs_in_hand, can_enter, can_kick, fuse_length, is_move, place_bomb
 from game.bomberman.types import ACTIONS, ARCADE_FIRE, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, DX, DY, STATE, Action, Tile

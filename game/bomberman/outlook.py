@@ -4,7 +4,16 @@ import numpy as np
 
 from game.bomberman.cells import ANY, EVERYWHERE, beside, both, either, get, only, where, without
 from game.bomberman.forecast import (
-    FORECAST, burns_in, destination, escapes, foresee, freedom, moves_bombs, open_cells, survives, urgency,
+    FORECAST,
+    burns_in,
+    destination,
+    escapes,
+    foresee,
+    freedom,
+    moves_bombs,
+    open_cells,
+    survives,
+    urgency,
 )
 from game.bomberman.survey import note_digging, note_rivals, note_ways
 from game.bomberman.types import ACTIONS

@@ -1,6 +1,7 @@
-"""The richer encoding: maps centred on the player, and what a short look ahead says of each action.
+"""The richer encoding: 7×7 maps, and what a short look ahead says of each action.
 
-It is mirrored like the thesis's, and made only from what a player can see.
+The maps show the whole of the thesis's board, and the part of the arcade's around the player. They are mirrored like
+the thesis's, and all is made only from what a player can see.
 """
 
 import functools
@@ -13,9 +14,7 @@ from game.bomberman.forecast import burns_in, urgency
 from game.bomberman.outlook import OUTLOOK, apart, look_ahead, workspace
 from game.bomberman.rules import bombs_in_hand
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import (
-    ACTIONS, ARCADE_SUDDEN_DEATH, DX, DY, MOST_BOMBS, MOST_REACH, THESIS_SUDDEN_DEATH, Action, Tile,
-)
+from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, MOST_BOMBS, MOST_REACH, THESIS_SUDDEN_DEATH, Tile
 from game.engine import Channel, Encoding
 from game.kernel import Array, Record, inner_kernel, kernel
 
@@ -32,9 +31,10 @@ _STATUS_START = _MAP_VALUES + ACTIONS * _COLUMNS
 def draw_maps(state: Record, seat: int, forecast: Record, maps: Array) -> None:
     corner = state.corner[seat]
     flip_x, flip_y = -1 if corner >> 1 else 1, -1 if corner & 1 else 1
+    middle_x, middle_y = (state.x[seat], state.y[seat]) if state.arcade else (np.int8(RADIUS), np.int8(RADIUS))
     for row in range(SIDE):
         for column in range(SIDE):
-            x, y = state.x[seat] + (column - RADIUS) * flip_x, state.y[seat] + (row - RADIUS) * flip_y
+            x, y = middle_x + (column - RADIUS) * flip_x, middle_y + (row - RADIUS) * flip_y
             if not on_board(state, x, y) or state.tile[y, x] == Tile.WALL:
                 maps[WALLS, row, column] = 1
                 continue
@@ -45,10 +45,12 @@ def draw_maps(state: Record, seat: int, forecast: Record, maps: Array) -> None:
                 timer = danger(state, seat, x, y)
                 maps[BOMBS, row, column] = (timer + (1 if timer >= 0 else -1)) / 2
     for other in range(state.seats):
-        column = (state.x[other] - state.x[seat]) * flip_x + RADIUS
-        row = (state.y[other] - state.y[seat]) * flip_y + RADIUS
+        column = (state.x[other] - middle_x) * flip_x + RADIUS
+        row = (state.y[other] - middle_y) * flip_y + RADIUS
         if other != seat and state.alive[other] and 0 <= column < SIDE and 0 <= row < SIDE:
             maps[RIVALS, row, column] = 1
+        elif other == seat and not state.arcade:
+            maps[ITEMS, row, column] = 1  # with no items to show, this map shows the player
 
 
 @inner_kernel
@@ -93,13 +95,15 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
     down, across = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]
     corner = state["corner"][seat]
-    return state["x"][seat] + (-across if corner >> 1 else across), state["y"][seat] + (-down if corner & 1 else down)
+    x, y = (state["x"][seat], state["y"][seat]) if state["arcade"] else (RADIUS, RADIUS)
+    return x + (-across if corner >> 1 else across), y + (-down if corner & 1 else down)
 
 
 @functools.cache
 def rich_encoding(settings: Bomberman) -> Encoding:
+    names = MAPS if settings.arcade else (*MAPS[:ITEMS], "self")
     channels = (
-        *(Channel(name, (SIDE, SIDE), signed=name == "bombs") for name in MAPS),
+        *(Channel(name, (SIDE, SIDE), signed=name == "bombs") for name in names),
         Channel("look-ahead", (ACTIONS, len(OUTLOOK)), columns=OUTLOOK, rows=settings.actions),
         Channel("status", (1, len(STATUS)), signed=True, columns=STATUS),
     )

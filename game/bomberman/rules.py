@@ -2,8 +2,25 @@
 
 from game.bomberman.bombs import add_bomb, award, is_floor, tick
 from game.bomberman.types import (
-    ARCADE_DEATH_POINTS, ARCADE_FUSE, BLOCKED_POINTS, DX, DY, ITEM_POINTS, KILL_POINTS, MOST_BOMBS, MOST_REACH, SEATS,
-    THESIS_DEATH_POINTS, THESIS_FUSE, THESIS_SUDDEN_DEATH, TURN_LIMIT, TURN_POINTS, WIN_POINTS, Action, Ending, Item,
+    ARCADE_DEATH_POINTS,
+    ARCADE_FUSE,
+    BLOCKED_POINTS,
+    DX,
+    DY,
+    ITEM_POINTS,
+    KILL_POINTS,
+    MOST_BOMBS,
+    MOST_REACH,
+    SEATS,
+    THESIS_DEATH_POINTS,
+    THESIS_FUSE,
+    THESIS_SUDDEN_DEATH,
+    TURN_LIMIT,
+    TURN_POINTS,
+    WIN_POINTS,
+    Action,
+    Ending,
+    Item,
     Tile,
 )
 from game.kernel import Array, Record, inner_kernel
@@ -68,8 +85,10 @@ def kick_bombs(state: Record, actions: Array, kickers: int) -> None:
             state.slide[y, x] = move
             for other in range(state.seats):
                 theirs = actions[other]
-                if kickers >> other & 1 and theirs != move and (
-                    state.x[other] + DX[theirs] == x and state.y[other] + DY[theirs] == y
+                if (
+                    kickers >> other & 1
+                    and theirs != move
+                    and (state.x[other] + DX[theirs] == x and state.y[other] + DY[theirs] == y)
                 ):
                     state.slide[y, x] = Action.WAIT
 

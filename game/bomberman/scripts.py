@@ -51,7 +51,9 @@ def semi_random(state: Record, seat: int, stream: Record) -> int:
 def hunter(stream: Record, allowed: int, outlook: Array) -> int:
     """The arcade's scripted player. Among the actions with a way out it traps, shelters, collects, digs and hunts."""
     exposed = outlook[0, HEAT] > 0 or not allowed & 1
-    rival_near = max(outlook[0, RIVAL], outlook[1, RIVAL], outlook[2, RIVAL], outlook[3, RIVAL], outlook[4, RIVAL]) > 0.7
+    rival_near = (
+        max(outlook[0, RIVAL], outlook[1, RIVAL], outlook[2, RIVAL], outlook[3, RIVAL], outlook[4, RIVAL]) > 0.7
+    )
     best, best_appeal = 0, -np.inf
     for action in range(ACTIONS):
         if allowed >> action & 1:

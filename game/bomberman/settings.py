@@ -1,7 +1,7 @@
 """Bomberman's settings."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from game.errors import UserError
 from game.options import option
@@ -23,6 +23,8 @@ class Bomberman(Settings):
     endings = ("won", "own bomb", "another's bomb", "sudden death", "time up")
     actions = ("wait", "left", "up", "down", "right", "bomb")
     scripts = ("scripted", "random", "dodger", "wait")
+    steers = False
+    for_fun: ClassVar = {"rules": "arcade"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,6 +50,13 @@ class Bomberman(Settings):
     @property
     def needs_chance(self) -> bool:
         return self.arcade
+
+    def seating(self, players: int) -> Self:
+        return self.but(seats=players) if self.arcade else self
+
+    @property
+    def rounds(self) -> int:
+        return 2 if self.arcade else 1
 
     def how_to_play(self) -> tuple[str, ...]:
         if self.arcade:

@@ -68,9 +68,15 @@ def groups(people: Sequence[Standing]) -> list[Standing]:
     for level in LEVELS:
         if members := [person for person in people if person.level == level and person.attempt == 1]:
             means = np.array([person.mean for person in members])
-            measures = {name: float(np.mean([person.measures[name] for person in members])) for name in members[0].measures}
+            measures = {
+                name: float(np.mean([person.measures[name] for person in members])) for name in members[0].measures
+            }
             games = sum(person.games for person in members)
-            standings.append(Standing(level, "group", games, float(means.mean()), interval(means), measures, level, people=len(members)))
+            standings.append(
+                Standing(
+                    level, "group", games, float(means.mean()), interval(means), measures, level, people=len(members)
+                )
+            )
     return standings
 
 
@@ -78,7 +84,9 @@ def bot_standing(roster: Roster, name: str, terms: Terms, games: int) -> Standin
     settings = terms.settings
     rivals = [roster.load(rival, settings) for rival in terms.rivals]
     results = evaluate(settings, roster.load(name, settings), rivals, np.array(set_seeds(games)))
-    return Standing(name, "bot", games, results.means()[settings.score], interval(results.measures[settings.score]), results.means())
+    return Standing(
+        name, "bot", games, results.means()[settings.score], interval(results.measures[settings.score]), results.means()
+    )
 
 
 def seeds_played(people: Sequence[Standing]) -> int:

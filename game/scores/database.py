@@ -64,7 +64,9 @@ def connected(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
         path.parent.mkdir(parents=True, exist_ok=True)
     is_blank = not write and not (path.exists() and path.stat().st_size)
     try:
-        with contextlib.closing(sqlite3.connect(":memory:" if is_blank else path, timeout=10, isolation_level=None)) as db:
+        with contextlib.closing(
+            sqlite3.connect(":memory:" if is_blank else path, timeout=10, isolation_level=None)
+        ) as db:
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA trusted_schema = OFF")
@@ -79,7 +81,11 @@ def connected(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
 def _check_or_create(db: sqlite3.Connection, path: Path) -> None:
     application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
     if application == 0 and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        for statement in [*SCHEMA.split(";"), f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {VERSION}"]:
+        for statement in [
+            *SCHEMA.split(";"),
+            f"PRAGMA application_id = {APPLICATION_ID}",
+            f"PRAGMA user_version = {VERSION}",
+        ]:
             db.execute(statement)
     elif application != APPLICATION_ID:
         raise UserError(f"{path} is another program's database, not Fuse & Fang's scores.")

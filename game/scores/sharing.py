@@ -2,7 +2,7 @@
 
 import datetime
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from game.errors import UserError
 from game.files import tidy_name
 from game.match import rerun
 from game.replay import unpack
+from game.scores.baselines import Standing
 from game.scores.store import SET_SIZE, Scores, insert, people_in, result_columns, set_seeds
 from game.spreadsheet import Text, write_csv
 from game.terms import read_terms
@@ -50,6 +51,11 @@ def export(scores: Scores, path: Path) -> int:
     return len(games)
 
 
+def export_standings(standings: Sequence[Standing], path: Path) -> None:
+    rows = ((Text(row.name), row.kind, row.note, row.games, row.mean, *(row.interval or ("", ""))) for row in standings)
+    write_csv(path, ("name", "kind", "note", "games", "mean", "low", "high"), rows)
+
+
 @dataclass
 class Merged:
     added: int = 0
@@ -68,7 +74,10 @@ def _verify(game: dict[str, Any], of_set: dict[str, Any] | None, packed: bytes |
     if of_set:
         if (of_set["person"], of_set["terms"]) != (game["person"], game["terms"]):
             raise ValueError("it does not match its set")
-        if not 0 <= game["number"] < min(of_set["size"], SET_SIZE.high) or game["seed"] != set_seeds(game["number"] + 1)[-1]:
+        if (
+            not 0 <= game["number"] < min(of_set["size"], SET_SIZE.high)
+            or game["seed"] != set_seeds(game["number"] + 1)[-1]
+        ):
             raise ValueError("it was not played on the set's seed")
     if game["ending"] is None and game["score"] is None:
         return  # cut off by a crash: it claims nothing
@@ -130,7 +139,11 @@ def merge(scores: Scores, path: Path) -> Merged:
 
 
 def _add(
-    db: sqlite3.Connection, game: dict[str, Any], person: dict[str, Any], of_set: dict[str, Any] | None, packed: bytes | None
+    db: sqlite3.Connection,
+    game: dict[str, Any],
+    person: dict[str, Any],
+    of_set: dict[str, Any] | None,
+    packed: bytes | None,
 ) -> None:
     for table, row in (("people", person | {"local": 0}), ("sets", of_set)):
         if row and not db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (row["id"],)).fetchone():

@@ -140,7 +140,9 @@ class Scores:
 
         Having met these seeds before, at any pace, makes it a later attempt.
         """
-        mine = [known for known in self.sets() if known.person.id == person.id and known.terms.settings == terms.settings]
+        mine = [
+            known for known in self.sets() if known.person.id == person.id and known.terms.settings == terms.settings
+        ]
         if unfinished := [known for known in mine if known.terms == terms and 0 < known.begun < known.size]:
             return unfinished[0]
         row = {"id": str(uuid.uuid4()), "person": person.id, "level": pick(level, LEVELS, "level"), "terms": terms.key(),
@@ -192,7 +194,9 @@ class Scores:
 
     def terms_played(self, kind: str) -> list[Terms]:
         with self.reading() as db:
-            return [self.terms(key) for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))]
+            return [
+                self.terms(key) for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))
+            ]
 
     def replay(self, game: str) -> Replay:
         with self.reading() as db:

@@ -61,7 +61,11 @@ def carve_corridors(state: Record, noise: Array) -> None:
         carve(state, i, j, i2, j2)
     for j in range(down):
         for i in range(across):
-            for i2, j2, threshold in ((i + 1, j, DENSE_SHORTCUT), (i, j + 1, DENSE_SHORTCUT), (i + 1, j + 1, DENSE_ROOM)):
+            for i2, j2, threshold in (
+                (i + 1, j, DENSE_SHORTCUT),
+                (i, j + 1, DENSE_SHORTCUT),
+                (i + 1, j + 1, DENSE_ROOM),
+            ):
                 if i2 < across and j2 < down and noise[j + j2, i + i2 + COLUMNS] < threshold:
                     carve(state, i, j, i2, j2)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from game.engine import Channel, Encoding
 from game.kernel import Array, Record, inner_kernel, kernel
-from game.snake.rules import countdown, kills, patience
+from game.snake.rules import countdown, kills
 from game.snake.settings import Snake
 from game.snake.survey import FAR, SURVEY, look_beyond
 from game.snake.types import DX, DY, TURNS, Tile
@@ -73,12 +73,20 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed
         outlook = values[_MAP_VALUES:_STATUS_START].reshape(_MOVES, _COLUMNS)
         draw_outlook(state, survey[0], outlook)
         space = max(state.open_area - state.length, 1)
-        status = (state.length / state.open_area, 1 - nearness(space), state.hunger / patience(state), state.apples / space)
+        status = (
+            state.length / state.open_area,
+            1 - nearness(space),
+            state.hunger / state.patience,
+            state.apples / space,
+        )
         for index, value in enumerate(status):
             values[_STATUS_START + index] = value
         cornered = outlook[0, FREE] + outlook[1, FREE] + outlook[2, FREE] == 0
         for output in range(_MOVES):
-            allowed[row, output], meaning[row, output] = cornered or outlook[output, FREE] > 0, TURNS[state.heading, output]
+            allowed[row, output], meaning[row, output] = (
+                cornered or outlook[output, FREE] > 0,
+                TURNS[state.heading, output],
+            )
 
 
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:

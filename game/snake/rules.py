@@ -18,12 +18,6 @@ def kills(state: Record, x: int, y: int) -> bool:
 
 
 @inner_kernel
-def patience(state: Record) -> int:
-    """Steps without food that starve the snake."""
-    return int(max(40, 2 * (state.width - 2) * (state.height - 2)))
-
-
-@inner_kernel
 def try_food(state: Record, luck: Record, food: Tile) -> bool:
     """One attempt, which fails on a taken tile. As in the authors' program, it may draw the far border."""
     x, y = 1 + below(luck, state.width - 1), 1 + below(luck, state.height - 1)
@@ -44,6 +38,7 @@ def set_up(state: Record, luck: Record) -> None:
     state.turn = state.score = state.hunger = state.goldens = state.ending = state.reward = 0
     state.over = False
     state.head = state.length = 2
+    state.patience = max(40, 2 * (state.width - 2) * (state.height - 2))
     build_walls(state, luck)
     for _ in range(4 + below(luck, 7)):
         try_food(state, luck, Tile.APPLE)
@@ -122,7 +117,7 @@ def step(state: Record, luck: Record, action: int) -> None:
     state.reward = eaten if eaten else state.step_reward
     if state.length == state.open_area:
         end(state, Ending.FILLED)
-    elif state.hunger >= patience(state):
+    elif state.hunger >= state.patience:
         end(state, Ending.STARVED)
     else:
         grow_food(state, luck)

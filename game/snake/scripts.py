@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.kernel import Array, Record, inner_kernel, kernel
-from game.snake.rules import kills, patience
+from game.snake.rules import kills
 from game.snake.survey import FAR, SURVEY, look_beyond
 from game.snake.types import ACTIONS, DX, DY
 from game.streams import below, one_of, uniform
@@ -22,7 +22,7 @@ def harmless(state: Record) -> int:
 def forager(state: Record, stream: Record, survey: Record) -> int:
     """Takes the shortest path to food that keeps a way back to its tail. Without one it makes for the most room."""
     moves, best, best_appeal = harmless(state), int(state.heading), -np.inf
-    circling = state.hunger > patience(state) // 4  # a long way round changes its shape, and frees the food
+    circling = state.hunger > state.patience // 4  # a long way round changes its shape, and frees the food
     for action in range(ACTIONS):
         if moves >> action & 1:
             look_beyond(survey, state, action)

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.engine import View
 from game.kernel import Array, Record, inner_kernel, kernel
-from game.snake.rules import countdown, kills, patience
+from game.snake.rules import countdown, kills
 from game.snake.survey import FAR, SURVEY, look_beyond
 from game.snake.types import ACTIONS, DX, DY, Tile
 
@@ -21,7 +21,7 @@ LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in 
 def longest_future(state: Record, action: int, survey: Record) -> float:
     """A depth-first search over the paths through tiles that are free now."""
     path, best, depth = survey.queue, 0.0, 0  # x, y, the next way to try, food eaten so far
-    time_left = patience(state) - state.hunger
+    time_left = state.patience - state.hunger
     survey.visit += 1
     x, y = state.x + DX[action], state.y + DY[action]
     path[0, 0], path[0, 1], path[0, 2], path[0, 3] = x, y, 0, state.tile[y, x] != Tile.EMPTY

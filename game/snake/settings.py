@@ -1,7 +1,7 @@
 """Snake's settings."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from game.options import Size, option
 from game.settings import Settings
@@ -22,6 +22,11 @@ class Snake(Settings):
     endings = ("board filled", "wall", "own body", "starved")
     actions = ("up", "left", "right", "down")
     scripts = ("scripted", "random", "dodger")
+    steers = True
+    for_fun: ClassVar = {"size": "24x16", "maze": "dense"}
+    boards_on_offer: ClassVar = {
+        "size": ("6x5", "8x7", "9x8", "12x8", "16x11", "20x14", "24x16", "32x22", "48x32", "64x48")
+    }
 
     @property
     def per_board(self) -> int:

@@ -65,6 +65,7 @@ STATE = np.dtype(
         ("length", np.int32),
         ("head", np.int32),  # the number in `laid` under the head
         ("hunger", np.int32),  # steps since it ate
+        ("patience", np.int32),  # the hunger that starves it
         ("open_area", np.int32),
         ("apples", np.int32),
         ("goldens", np.int32),

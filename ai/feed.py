@@ -1,0 +1,74 @@
+"""Follows a run's folder. `poll` is for a background thread; every attribute is replaced whole, never changed."""
+
+import contextlib
+from pathlib import Path
+
+from ai.bots import Bot, load_bot
+from ai.metrics import Metrics
+from ai.runs import Run, Status
+from game.errors import UserError, explain
+from game.kernel import Array
+from game.sitting import warm_up
+
+
+class Feed:
+    def __init__(self, run: Run, with_weights: bool = True) -> None:
+        self.run, self.plan, self.status = run, run.plan(), run.status()
+        self.columns: dict[str, Array] = {}
+        self.history: list[Path] = []
+        self.bot: Bot | None = None
+        self.moment: Path | None = None  # the snapshot to show, or None to follow the newest
+        self.trouble = ""
+        self._with_weights, self._metrics, self._unshown = with_weights, Metrics(run.metrics), False
+        self._loaded: tuple[Path, int] | None = None
+
+    def poll(self) -> bool:
+        """Returns whether there is more to read at once."""
+        if not self.run.folder.is_dir():
+            self.status, self.trouble = Status("deleted"), f"The run's folder, {self.run.folder}, is gone."
+            return False
+        troubles, more = [], False
+        for read in (self._read_metrics, self._read_status, self._read_weights):
+            try:
+                if more := bool(read()):
+                    return True
+            except (UserError, OSError) as error:  # one damaged file keeps no other from being shown
+                troubles.append(explain(error))
+        self.trouble = " ".join(troubles)
+        return more
+
+    def _read_metrics(self) -> bool:
+        more = self._metrics.read_some()
+        if self._unshown and not more:
+            self.columns = self._metrics.columns()
+        self._unshown = more
+        return more
+
+    def _read_status(self) -> None:
+        self.status, self.plan = self.run.status(), self.run.plan()
+
+    def _read_weights(self) -> None:
+        if not self._with_weights:
+            return
+        self.history = self.run.history()
+        if self.moment and self.moment not in self.history:  # thinned away
+            self.moment = min(
+                self.history, key=lambda path, was=int(self.moment.stem): abs(int(path.stem) - was), default=None
+            )  # type: ignore[misc]
+        path = self.moment or self.run.newest
+        with contextlib.suppress(FileNotFoundError):
+            if (version := (path, path.stat().st_mtime_ns)) != self._loaded:
+                bot = load_bot(path)
+                if self.bot is None:
+                    warm_up(bot.card.board, [bot])
+                self.bot, self._loaded = bot, version
+
+    @property
+    def place(self) -> int:
+        """Along the timeline, whose last place is the newest weights."""
+        history, moment = self.history, self.moment
+        return history.index(moment) if moment in history else len(history)
+
+    def go_to(self, place: int) -> None:
+        history = self.history
+        self.moment = history[max(place, 0)] if history and place < len(history) else None

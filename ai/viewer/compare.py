@@ -1,0 +1,119 @@
+"""Several runs' curves on one chart."""
+
+import contextlib
+import functools
+from collections.abc import Sequence
+
+from ai import curves
+from ai.feed import Feed
+from ai.runs import Run, all_runs
+from ai.viewer.deeds import chart_saving, state_colour
+from ai.viewer.side_by_side import SideBySide
+from game.errors import UserError
+from game.plots import Plot
+from game.ui import widgets
+from game.ui.box import Box
+from game.ui.chart import draw_charts
+from game.ui.focus import Spot, Ui
+from game.ui.jobs import Repeating
+from game.ui.screen import Command, Screen, header
+from game.ui.theme import ACCENTS, BACK, BAD, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
+from game.ui.window import Window
+from game.words import label
+
+MOST_SMOOTHING = 0.4  # of a run's length
+
+
+class Compare(Screen):
+    animated = True
+
+    def __init__(self, window: Window, chosen: Sequence[Run]) -> None:
+        super().__init__(window)
+        self.feeds = {run: Feed(run, with_weights=False) for run in chosen}
+        plan = self.feeds[chosen[0]].plan
+        self.settings, self.accent = plan.settings, ACCENTS[plan.settings.game]
+        self.runs = list(chosen)
+        for run in all_runs():
+            with contextlib.suppress(UserError):
+                self.runs += [run] * (run not in chosen and run.plan().settings.game == self.settings.game)
+        self.measure, self.axis, self.smoothing = self.settings.score, curves.axis_of(plan), 0.1
+        self.plots: list[Plot] = [curves.comparison({}, self.measure, self.axis, 0)]
+        self._plotted: tuple[object, ...] = ()
+        self._told = ""
+
+    def opened(self) -> None:
+        self._poller = Repeating(self._poll, 0.3)
+
+    def close(self) -> None:
+        self._poller.stop()
+
+    def _poll(self) -> bool:
+        feeds = self.feeds
+        more = any(feed.poll() for feed in feeds.values())
+        runs = {run.name: feed.columns for run, feed in feeds.items()}
+        choices = (self.measure, self.axis, self.smoothing * MOST_SMOOTHING)
+        if (subject := (*map(id, runs.values()), *choices)) != self._plotted:
+            plots = [curves.comparison(runs, *choices)]
+            self.plots, self._plotted = (
+                plots + [curves.steps_against_score(runs)] * ("steps" in self.settings.measures),
+                subject,
+            )
+        return more
+
+    def _set(self, name: str, value: object) -> None:
+        setattr(self, name, value)
+        self._poller.wake()
+
+    def _toggle(self, run: Run) -> None:
+        others = {other: feed for other, feed in self.feeds.items() if other != run}
+        self._set("feeds", others if run in self.feeds else others | {run: Feed(run, with_weights=False)})
+
+    def _side_by_side(self) -> None:
+        if len(self.feeds) < 2:
+            raise UserError("Tick two runs to see them play side by side.")
+        self.window.open("Loading both", lambda: SideBySide(self.window, list(self.feeds)[:2]))
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("S", "First two side by side", self._side_by_side),
+            chart_saving(self.window, "compare", lambda: self.plots),
+            *super().commands(),
+        ]
+
+    def update(self, seconds: float) -> None:
+        self._poller.check()
+        if (
+            trouble := " ".join(feed.trouble for feed in self.feeds.values() if feed.trouble)
+        ) != self._told and trouble:
+            self.window.tell(trouble, BAD)
+        self._told = trouble
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas = ui.canvas
+        header(canvas, box, "Compare", f"{self.settings.title} runs. Point at a chart for its values.")
+        room = widgets.panel(canvas, box.cut_left(270, GAP), "Runs")
+        ticked = list(self.feeds)
+        for index, row in widgets.rows(ui, room, "runs", len(self.runs), ROW):
+            run = self.runs[index]
+            widgets.plate(ui, Spot(f"run {run.name}", row, functools.partial(self._toggle, run)))
+            row = row.inset(10, 0)
+            canvas.fill(
+                row.cut_left(14, 9).centred(14, 14),
+                SERIES[ticked.index(run) % len(SERIES)] if run in ticked else BACK,
+                4,
+            )
+            if run in ticked and (state := self.feeds[run].status.state) != "finished":
+                row.cut_right(canvas.text(state, row, TINY, state_colour(state), 1), 6)
+            canvas.text(run.name, row, BODY, TEXT if run in ticked else MUTED)
+        measure, axis, smoothing = box.cut_top(ROW, GAP).columns(1, 1, 1.3)
+        widgets.choice(
+            ui, measure, "measure", self.settings.measures, self.measure, functools.partial(self._set, "measure"), label
+        )
+        widgets.choice(
+            ui, axis, "axis", list(curves.AXES), self.axis, functools.partial(self._set, "axis"), "against {}".format
+        )
+        canvas.text("Smoothing", smoothing.cut_left(80), SMALL, MUTED, 0.5)
+        widgets.slider(ui, smoothing.inset(10, 0), "smoothing", self.smoothing, functools.partial(self._set, "smoothing"),
+                       lambda step: self._set("smoothing", min(max(self.smoothing + step / 10, 0), 1)))  # fmt: skip
+        plots = self.plots
+        draw_charts(ui, list(zip(box.rows(*(3, 2)[: len(plots)]), plots, strict=True)))

@@ -1,0 +1,57 @@
+"""What a person can do to a run, from the list or while watching it."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from ai.runs import BUDGET, Plan, Run, Status
+from ai.training import launch
+from game.plots import Plot
+from game.ui.chart import save_chart
+from game.ui.dialogs import Dialog, Prompt
+from game.ui.screen import Command
+from game.ui.theme import BAD, GOOD, MUTED, SERIES, WARN, Colour
+from game.ui.window import Window
+
+STATE_COLOURS: dict[str, Colour] = {
+    "starting": WARN, "queued": WARN, "training": GOOD, "paused": WARN, "stopped": MUTED, "finished": SERIES[1],
+}  # fmt: skip
+
+
+def state_colour(state: str) -> Colour:
+    return STATE_COLOURS.get(state, BAD)
+
+
+def train_further(window: Window, run: Run, plan: Plan) -> None:
+    def extend(text: str) -> None:
+        run.extend(plan.budget + BUDGET.read(plan.config.unit, text))
+        launch(run)
+
+    text = f"How many more {plan.config.unit}? Schedules stay at their last values."
+    window.push(Prompt(window, "Train further", text, str(plan.config.budget), "Train", extend))
+
+
+def training_commands(window: Window, run: Run, plan: Plan, status: Status) -> list[Command]:
+    stop = Command("X", "Stop training", functools.partial(run.ask, "stop"))
+    return {
+        "starting": [stop],
+        "queued": [stop],
+        "training": [Command("T", "Pause training", functools.partial(run.ask, "pause")), stop],
+        "paused": [Command("T", "Continue training", functools.partial(run.ask, "")), stop],
+        "finished": [Command("T", "Train further", functools.partial(train_further, window, run, plan))],
+        "deleted": [],
+    }.get(status.state, [Command("T", "Resume training", functools.partial(launch, run))])
+
+
+def chart_saving(window: Window, title: str, plots: Callable[[], Sequence[Plot]]) -> Command:
+    def save(plot: Plot) -> None:
+        window.wait_for(
+            "Saving",
+            lambda: save_chart(plot, title),
+            lambda path: window.tell(f"Saved {path}, and its numbers beside it."),
+        )
+
+    def ask() -> None:
+        answers = [Command("", plot.title, functools.partial(save, plot)) for plot in plots()]
+        window.push(Dialog(window, "Save a chart", "As a PNG and a CSV.", answers))
+
+    return Command("C", "Save a chart", ask)

@@ -1,0 +1,60 @@
+"""Every setting of a new run, with its meaning and the paper's value."""
+
+import functools
+
+from ai.draft import Draft
+from ai.viewer.watch import Watch
+from game.options import show
+from game.ui import forms, widgets
+from game.ui.box import Box
+from game.ui.focus import Ui
+from game.ui.screen import Screen, header
+from game.ui.theme import ACCENTS, BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
+from game.ui.window import Window
+from game.words import label
+
+
+def start_and_watch(window: Window, draft: Draft, instead_of: Screen | None = None) -> None:
+    window.open("Starting the run", lambda: Watch(window, draft.start()), instead_of)
+
+
+class RunForm(Screen):
+    def __init__(self, window: Window, draft: Draft) -> None:
+        super().__init__(window)
+        self.draft, self.accent = draft, ACCENTS[draft.game.game]
+        self.focus.name = "Start and watch"
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, draft, options = ui.canvas, self.draft, list(self.draft.options().items())
+        header(canvas, box, "New run", f"{draft.game.title} · {draft.learner.title}")
+        bar = box.cut_top(ROW, GAP)
+        start = bar.cut_right(190, GAP)
+        canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
+        widgets.text_field(
+            ui,
+            bar.cut_left(300),
+            "name",
+            draft.name,
+            functools.partial(setattr, draft, "name"),
+            "Leave empty for a numbered one",
+        )
+        widgets.button(ui, start, "Start and watch", lambda: start_and_watch(self.window, draft, self), primary=True)
+        for index, row in widgets.rows(ui, widgets.panel(canvas, box).inset(0, 4), "settings", len(options), 32):
+            name, option = options[index]
+            text = draft.texts[name]
+            canvas.text(label(name), row.cut_left(152), BODY, TEXT if text == show(option.default) else ui.accent)
+            forms.control(
+                ui, row.cut_left(180, 14), name, option, text, functools.partial(draft.texts.__setitem__, name)
+            )
+            row.cut_right(
+                canvas.text(
+                    f"{'paper' if option.paper else 'default'}: {show(option.default) or 'none'}",
+                    row,
+                    SMALL,
+                    MUTED if option.paper else FAINT,
+                    1,
+                ),
+                GAP,
+            )
+            fault = forms.fault(name, option, text)
+            canvas.text(fault or option.meaning, row, SMALL._replace(size=14), BAD if fault else MUTED)

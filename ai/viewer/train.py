@@ -1,0 +1,199 @@
+"""Starts a run, and lists the ones that there are."""
+
+import functools
+import time
+from typing import Any
+
+from ai.draft import Draft, start_race
+from ai.learners.configs import LEARNERS, learners_for
+from ai.runs import Run, all_runs
+from ai.viewer.compare import Compare
+from ai.viewer.deeds import state_colour, training_commands
+from ai.viewer.run_form import RunForm, start_and_watch
+from ai.viewer.watch import Watch
+from game.catalog import GAMES
+from game.errors import UserError
+from game.settings import Settings
+from game.ui import widgets
+from game.ui.box import Box
+from game.ui.dialogs import Dialog, Prompt, confirm
+from game.ui.focus import Spot, Ui
+from game.ui.forms import settings_rows
+from game.ui.jobs import Repeating
+from game.ui.screen import Command, Screen, header
+from game.ui.theme import ACCENTS, BAD, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT
+from game.ui.window import Window
+from game.words import ago, figure
+
+ABOUT = {
+    "ppo": "A modern learner. It goes from clueless to expert in under a minute.",
+    "qlearning": "The Bomberman thesis's learner: a million games, in under a minute.",
+    "dqn": "The Snake paper's learner. It is slow: its full budget takes hours.",
+}
+
+
+class Train(Screen):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.focus.name = "Start and watch"
+        self._choose(Draft.usual())
+        self._look()
+
+    def _look(self) -> None:
+        self.listed = [(run, run.summary()) for run in all_runs()]
+
+    def _look_if_shown(self) -> None:
+        """Keeps the order, so that a row does not move from under the pointer."""
+        if self.window.stack and self.window.top is self:
+            places = {run: place for place, (run, _) in enumerate(self.listed)}
+            self.listed = [(run, run.summary()) for run in sorted(all_runs(), key=lambda run: places.get(run, -1))]
+
+    def opened(self) -> None:
+        self._poller = Repeating(self._look_if_shown, 1.0)
+
+    def uncover(self) -> None:
+        self._poller.wake()
+        try:
+            self.settings = self.draft.settings()
+        except UserError:  # the full form was left with a mistake in it
+            self._choose(Draft.usual(self.settings, self.draft.learner.learner))
+
+    def close(self) -> None:
+        self._poller.stop()
+
+    def _choose(self, draft: Draft) -> None:
+        self.draft, self.settings, self.accent = draft, draft.settings(), ACCENTS[draft.game.game]
+
+    def _choose_settings(self, settings: Settings) -> None:
+        self._choose(Draft.usual(settings, self.draft.learner.learner))
+
+    def _ask_race(self) -> None:
+        def race(drafts: list[Draft]) -> None:
+            self.window.open("Starting the race", lambda: Compare(self.window, start_race(drafts)))
+
+        answers = [Command("", name, functools.partial(race, drafts)) for name, drafts in self.draft.races().items()]
+        self.window.push(Dialog(self.window, "Start a race", "Runs beyond the free cores wait their turn.", answers))
+
+    def _watch(self, run: Run) -> None:
+        self.window.open("Opening the run", lambda: Watch(self.window, run))
+
+    def _compare(self, run: Run) -> None:
+        self.window.open("Reading the runs", lambda: Compare(self.window, [run]))
+
+    def _ask_deed(self, run: Run, summary: dict[str, Any]) -> None:
+        window = self.window
+
+        def delete() -> None:
+            run.delete()
+            self._look()
+
+        answers = [
+            Command(
+                "R", "Rename", lambda: window.push(Prompt(window, "Rename the run", "", run.name, "Rename", run.rename))
+            ),
+            Command(
+                "Del",
+                "Delete",
+                lambda: confirm(window, f"Delete {run.name}?", "Its weights and curves go for good.", "Delete", delete),
+            ),
+        ]
+        if summary["state"] != "damaged":
+            answers[:0] = [
+                Command("W", "Watch", functools.partial(self._watch, run)), *training_commands(window, run, run.plan(), run.status()),
+                Command("C", "Compare with others", functools.partial(self._compare, run)),
+                Command("N", "Start a copy with changes", lambda: window.push(RunForm(window, Draft.of(run.plan())))),
+            ]  # fmt: skip
+        window.push(Dialog(window, run.name, summary["reason"] or summary["about"], answers))
+
+    def commands(self) -> list[Command]:
+        commands = [
+            Command("A", "All settings", lambda: self.window.push(RunForm(self.window, self.draft))),
+            Command("R", "Race", self._ask_race),
+        ]
+        if sound := [run for run, summary in self.listed if summary["state"] != "damaged"]:
+            run = next((run for run in sound if self.focus.name == f"run {run.name}"), sound[0])
+            commands += [
+                Command("W", f"Watch {run.name}", functools.partial(self._watch, run)),
+                Command("C", "Compare", functools.partial(self._compare, run)),
+            ]
+        return [*commands, *super().commands()]
+
+    def _draw_form(self, ui: Ui, form: Box) -> None:
+        canvas, draft, learner = ui.canvas, self.draft, self.draft.learner
+        row = functools.partial(widgets.labelled, canvas, form)
+        widgets.choice(
+            ui,
+            row("Game"),
+            "game",
+            list(GAMES.values()),
+            draft.game,
+            lambda kind: self._choose_settings(kind()),
+            lambda kind: kind.title,
+        )
+        settings_rows(ui, form, self.settings, self._choose_settings)
+        widgets.choice(ui, row("Learner"), "learner", learners_for(self.settings), learner.learner,
+                       lambda name: self._choose(Draft.usual(self.settings, name)), lambda name: LEARNERS[name].title)  # fmt: skip
+        if methods := draft.method_choices():
+            widgets.choice(
+                ui,
+                row(learner.method.capitalize()),
+                "method",
+                methods,
+                draft.texts[learner.method],
+                functools.partial(draft.texts.__setitem__, learner.method),
+            )
+        widgets.text_field(
+            ui,
+            row(learner.unit.capitalize()),
+            "budget",
+            draft.texts[learner.unit],
+            functools.partial(draft.texts.__setitem__, learner.unit),
+        )
+        widgets.text_field(ui, row("Name"), "name", draft.name, functools.partial(setattr, draft, "name"), "numbered")
+        canvas.paragraph(ABOUT[learner.learner], form.inset(0, 4), SMALL, MUTED)
+        widgets.button(
+            ui,
+            form.cut_bottom(46, 8).inset(0, 2),
+            "Start and watch",
+            lambda: start_and_watch(self.window, draft),
+            primary=True,
+        )
+        for place, command in zip(form.cut_bottom(ROW).columns(1, 1), self.commands(), strict=False):
+            widgets.button(ui, place, f"{command.label}…", command.run)
+
+    def _draw_run(self, ui: Ui, row: Box, run: Run, summary: dict[str, Any]) -> None:
+        canvas, state = ui.canvas, summary["state"]
+        widgets.plate(ui, Spot(f"run {run.name}", row, functools.partial(self._ask_deed, run, summary)))
+        inside = row.inset(12, 8)
+        if state != "damaged":
+            best, age = inside.cut_right(86, GAP).rows(1, 1, gap=0)
+            canvas.text(
+                "" if summary["best"] is None else f"best {figure(summary['best'])}",
+                best,
+                STRONG._replace(size=14),
+                TEXT,
+                1,
+            )
+            canvas.text(ago(time.time() - summary["updated"]) if summary["updated"] else "", age, SMALL, FAINT, 1)
+            spark, curve = inside.cut_right(96, GAP).inset(0, 4), summary["curve"]
+            canvas.fill(Box(spark.x, spark.bottom + 2, spark.w, 1), LINE)
+            if len(curve) > 1:
+                span = max(max(curve) - min(curve), 1e-9)
+                points = [
+                    spark.at(index / (len(curve) - 1), (max(curve) - value) / span) for index, value in enumerate(curve)
+                ]
+                canvas.line(points, ACCENTS[summary["game"]], 1.4)
+            state += f" {summary['done']:.0%}" * (state != "finished")
+        top, bottom = inside.rows(1, 1, gap=0)
+        widgets.badge(canvas, top.cut_right(112), state, state_colour(summary["state"]))
+        canvas.text(run.name, top, STRONG)
+        canvas.text(summary["reason"] or summary["about"], bottom, SMALL, BAD if summary["reason"] else MUTED)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        header(ui.canvas, box, "Train", "A run trains in the background, and can outlive this window.")
+        self._draw_form(ui, widgets.panel(ui.canvas, box.cut_left(360, GAP), "New run"))
+        room, listed = widgets.panel(ui.canvas, box, "Runs"), self.listed
+        if not listed:
+            widgets.notice(ui.canvas, room, "No runs yet", "Press Enter to start one and watch it learn.")
+        for index, row in widgets.rows(ui, room, "runs", len(listed), 58):
+            self._draw_run(ui, row, *listed[index])

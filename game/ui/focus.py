@@ -1,0 +1,107 @@
+"""What can be pointed at or reached by keys. Screens declare it afresh each time that they draw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from game.ui.box import Box, Point
+from game.ui.canvas import Canvas
+from game.ui.theme import ACCENT, Colour
+
+DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+@dataclass
+class Spot:
+    name: str
+    box: Box
+    press: Callable[[], object] | None = None
+    adjust: Callable[[int], object] | None = None  # takes left and right for itself
+    point: Callable[[float], object] | None = None  # a click, with how far across the box it fell
+    drags: bool = False
+    edit: Callable[[str], object] | None = None  # typed text, or "\b" to rub out
+    focusable: bool = True
+
+
+@dataclass
+class Scroll:
+    box: Box
+    first: int = 0
+    shown: int = 0
+    total: int = 0
+
+    def move(self, rows: int) -> bool:
+        before, self.first = self.first, max(min(self.first + rows, self.total - self.shown), 0)
+        return self.first != before
+
+
+@dataclass
+class Focus:
+    """What a screen remembers of its widgets from one frame to the next."""
+
+    name: str | None = None
+    fresh: bool = True  # nothing has been typed since the focus came here
+    dragged: str | None = None
+    scrolls: dict[str, Scroll] = field(default_factory=dict)
+
+
+@dataclass
+class Ui:
+    """One frame's drawing, and the spots declared in it."""
+
+    canvas: Canvas
+    focus: Focus
+    pointer: Point = (-1, -1)
+    accent: Colour = ACCENT
+    calm: bool = False  # reduced motion
+    spots: list[Spot] = field(default_factory=list)
+    scrolls: list[Scroll] = field(default_factory=list)
+
+    def add(self, spot: Spot) -> bool:
+        """Returns whether the spot has the focus. The first focusable one gets it if none has."""
+        self.spots.append(spot)
+        if self.focus.name is None and spot.focusable:
+            self.focus.name = spot.name
+        return self.focus.name == spot.name
+
+    def named(self, name: str | None) -> Spot | None:
+        return next((spot for spot in self.spots if spot.name == name), None)
+
+    def focus_on(self, spot: Spot) -> None:
+        if spot.focusable and spot.name != self.focus.name:
+            self.focus.name, self.focus.fresh = spot.name, True
+
+    def under(self, point: Point) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.box.has(point)), None)
+
+    def cycle(self, step: int) -> None:
+        if spots := [spot for spot in self.spots if spot.focusable]:
+            names = [spot.name for spot in spots]
+            self.focus_on(spots[(names.index(self.focus.name) + step) % len(spots) if self.focus.name in names else 0])
+
+    def move(self, direction: str) -> bool:
+        """Moves the focus to the nearest spot that way. Returns True if a list had to scroll first, so try again."""
+        (dx, dy), here = DIRECTIONS[direction], self.named(self.focus.name)
+        if here is None:
+            self.cycle(0)
+            return False
+
+        def distance(spot: Spot) -> float:
+            a, b = here.box, spot.box
+            gap_x, gap_y = max(b.x - a.right, a.x - b.right, 0), max(b.y - a.bottom, a.y - b.bottom, 0)
+            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
+
+        def lies_that_way(box: Box) -> bool:
+            return (box.centre[0] - here.box.centre[0]) * dx > here.box.w / 2 or (
+                box.centre[1] - here.box.centre[1]
+            ) * dy > here.box.h / 2
+
+        target = min(
+            (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box)), key=distance, default=None
+        )
+        for scroll in self.scrolls:
+            leaving = scroll.box.has(here.box.centre) and not (target and scroll.box.has(target.box.centre))
+            if leaving and scroll.move(dy):
+                return True
+        if target:
+            self.focus_on(target)
+        return False

@@ -1,0 +1,141 @@
+"""The first screen. It is drawn before the rules are loaded, so it imports what it opens only when it opens it."""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import pygame
+
+from game.catalog import GAMES
+from game.settings import Settings
+from game.ui import widgets
+from game.ui.box import Box
+from game.ui.focus import Spot, Ui
+from game.ui.screen import Command, Screen
+from game.ui.theme import ACCENTS, BODY, FAINT, HEADING, LINE, LOGO, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TITLE
+from game.ui.window import Window
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from game.ui.demo import Demo
+
+QUICK = {"bomberman": ("B", "player0", "Outlast three bots"), "snake": ("S", "snake", "Race a bot through a maze")}
+ENTRIES = (
+    ("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
+    ("T", "Train", "Watch a bot learn from nothing", ""),
+    ("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
+    ("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
+    ("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
+)
+DOZE = 60  # seconds without input after which the bots rest, to spare the battery
+
+
+class Home(Screen):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._loading: Future[Demo] | None = None
+        self.demo: Demo | None = None
+        self.waited = self.idle = 0.0
+
+    def _load_demo(self) -> "Demo":
+        from game.ui.demo import Demo
+
+        return Demo(self.window.services.roster)
+
+    def _quick(self, kind: type[Settings]) -> None:
+        def build() -> Screen:
+            from game.ui.play import quick_game
+
+            return quick_game(self.window, kind)
+
+        self.window.open(f"Setting up {kind.title}", build)
+
+    def _open(self, title: str, where: str) -> None:
+        def build() -> Screen:
+            if not where:
+                return self.window.services.training_screen(self.window)
+            module, name = where.split(".")
+            return getattr(importlib.import_module(f"game.ui.{module}"), name)(self.window)
+
+        self.window.open(f"Opening {title}", build)
+
+    def commands(self) -> list[Command]:
+        quick = [
+            Command(QUICK[name][0], kind.title, functools.partial(self._quick, kind)) for name, kind in GAMES.items()
+        ]
+        entries = [Command(key, title, functools.partial(self._open, title, where)) for key, title, _, where in ENTRIES]
+        return [*quick, *entries, Command("Q", "Quit", self.window.quit)]
+
+    def take(self, event: pygame.Event) -> bool:
+        self.idle = 0.0
+        return False
+
+    def interrupt(self) -> None:
+        self.idle = DOZE
+
+    def update(self, seconds: float) -> None:
+        self.waited += seconds
+        self.idle += seconds
+        self._loading = self._loading or self.window.prepare(self._load_demo)
+        if self.demo is None and self._loading.done() and self.waited < float("inf"):
+            self.waited = float("inf")  # so that a failure is told once
+            self.demo = self._loading.result()
+        self.animated = self.demo is not None and self.idle < DOZE and not self.window.preferences.reduced_motion
+        if self.demo and self.animated:
+            self.demo.update(seconds)
+
+    def _entry(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
+        widgets.plate(ui, Spot(command.label, box, command.run), PANEL)
+        inside = box.inset(14, 0)
+        widgets.keycap(ui.canvas, command.key, inside.cut_right(22, 8))
+        paint(inside)
+
+    def _draw_quick(self, ui: Ui, name: str, box: Box) -> None:
+        canvas, (_, art, about) = ui.canvas, QUICK[name]
+        portrait = box.cut_left(54, 12)
+        for part in (art, "eyes") if art.startswith("player") else (art,):
+            canvas.sprite(part, portrait.centre, 54)
+        words = box.centred(box.w, 50)
+        canvas.text(GAMES[name].title, words.cut_top(29), TITLE, ACCENTS[name])
+        canvas.text(about, words, BODY, MUTED)
+
+    def _draw_plain(self, ui: Ui, title: str, about: str, box: Box) -> None:
+        ui.canvas.text(title, box.cut_left(92), HEADING, TEXT)
+        ui.canvas.text(about, box, SMALL._replace(size=14), MUTED)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, commands = ui.canvas, self.commands()
+        room = box.centred(min(box.w - 24, 1240), 600)
+        menu = room.cut_left(400, 40)
+        logo = menu.cut_top(78)
+        for word, colour in (("Fuse", ACCENTS["bomberman"]), ("&", FAINT), ("Fang", ACCENTS["snake"])):
+            logo.cut_left(canvas.text(word, logo, LOGO, colour), 14)
+        canvas.text(
+            "Play the bots. Watch them learn. Set the bar.",
+            menu.cut_top(24, 34),
+            HEADING._replace(face="regular"),
+            MUTED,
+        )
+        for name, command in zip(GAMES, commands, strict=False):
+            self._entry(ui, menu.cut_top(80, 10), command, functools.partial(self._draw_quick, ui, name))
+        menu.cut_top(12)
+        for (_, title, about, _), command in zip(ENTRIES, commands[len(GAMES) :], strict=False):
+            self._entry(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_plain, ui, title, about))
+        caption = room.cut_bottom(24)
+        if self.demo:
+            self.demo.stage.draw(canvas, room, ui.calm)
+            caption.y = self.demo.stage.grids[0].box.bottom + 10
+            canvas.text(f"{self.demo.name} bots · {self.demo.stage.match.settings}", caption, SMALL, FAINT, 0.5)
+        elif 1.5 < self.waited < float("inf"):
+            card = room.centred(420, 120)
+            canvas.fill(card, PANEL, RADIUS)
+            card = card.inset(24, 18)
+            canvas.text("Compiling the rules for this computer", card.cut_top(26), STRONG, TEXT, 0.5)
+            canvas.text(
+                f"{self.waited:.0f} s. This happens on the first start only.", card.cut_top(22, 14), SMALL, MUTED, 0.5
+            )
+            bar = card.cut_top(6)
+            canvas.fill(bar, LINE, 3)
+            canvas.fill(bar.cut_left(bar.w * self.waited / (self.waited + 6)), ui.accent, 3)

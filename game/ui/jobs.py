@@ -1,0 +1,48 @@
+"""Work that must not hold up a frame."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """On a daemon thread, unlike an executor's, so that quitting never waits for it."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Repeating:
+    """Calls `work` on a thread of its own until stopped. It rests between calls unless `work` returns True."""
+
+    def __init__(self, work: Callable[[], bool | None], rest: float) -> None:
+        self._stopped, self._woken = False, threading.Event()
+
+        def loop() -> None:
+            while not self._stopped:
+                self._woken.wait(0.001 if work() else rest)
+                self._woken.clear()
+
+        self._future = in_background(loop)
+
+    def check(self) -> None:
+        """Raises whatever ended the thread."""
+        if self._future.done():
+            self._future.result()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.wake()

@@ -1,0 +1,68 @@
+"""Checks that a window can be shown, then shows it."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from game.errors import UserError
+
+if TYPE_CHECKING:
+    from game.ui.window import Screen, Services, Window
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+def require_pygame_ce() -> None:
+    import pygame
+
+    if not getattr(pygame, "IS_CE", False):
+        raise UserError(
+            "The package pygame has overwritten pygame-ce. Run: pip uninstall -y pygame pygame-ce && pip install pygame-ce"
+        )
+
+
+def require_display() -> None:
+    require_pygame_ce()
+    import pygame
+
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        pygame.display.init()
+        blind = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
+    except pygame.error:
+        blind = True
+    if blind:
+        raise UserError(
+            "There is no display to open a window on. These work without one: train, resume, runs, bot, eval, "
+            "tournament, study, bench, baseline show, export and merge, and replay --export."
+        )
+
+
+def run_window(load_services: Callable[[], "Services"], first: Callable[["Window"], "Screen"] | None = None) -> None:
+    """Shows Home at once. `first`, if given, is built in the background and laid over it."""
+    require_display()
+    from game.ui.dialogs import Waiting
+    from game.ui.home import Home
+    from game.ui.jobs import in_background
+    from game.ui.window import FRAME, Window
+
+    sys.setswitchinterval(0.0005)  # so that background jobs give the frame its turn promptly
+    window = Window(load_services)
+    try:
+        window.push(Home(window))
+        window.draw()
+        in_background(window.speaker.open)
+        if first:
+            # A mistake on the command line ends the command, where one made in the window would only be shown.
+            job = window.prepare(lambda: first(window))
+            window.push(Waiting(window, "Getting ready", job, window.push))
+            while window.running and not job.done():
+                window.frame(FRAME)
+                time.sleep(FRAME)
+            if job.done():
+                job.result()
+        window.run()
+    finally:
+        window.close()

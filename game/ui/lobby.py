@@ -1,0 +1,136 @@
+"""Sets up a game: the rules, the speed, and who sits where."""
+
+import functools
+
+from game.catalog import GAMES
+from game.files import tidy_name
+from game.settings import Settings
+from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival
+from game.terms import PACES, TURN_BY_TURN
+from game.ui import widgets
+from game.ui.box import Box
+from game.ui.controls import describe_keys
+from game.ui.focus import Ui
+from game.ui.forms import settings_rows
+from game.ui.play import Play
+from game.ui.screen import Screen, header
+from game.ui.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, SMALL
+from game.ui.window import Window
+
+NOBODY = "nobody"
+
+
+class Lobby(Screen):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.focus.name = "Start"
+        self.able = functools.cache(window.services.roster.names)
+        self.names = [window.preferences.name, "Player 2", "Player 3", "Player 4"]
+        self.pace, self.steps = "normal", RACE_STEPS
+        self._choose_game(next(iter(GAMES.values())))
+
+    def _choose_game(self, kind: type[Settings]) -> None:
+        settings = kind.of(kind.for_fun)
+        self.accent = ACCENTS[kind.game]
+        self.seats = [HUMAN, *[usual_rival(self.window.services.roster, settings)] * max(settings.per_board - 1, 1)]
+        self._choose_settings(settings)
+
+    def _choose_settings(self, settings: Settings) -> None:
+        self.settings, self.wins = settings, settings.rounds
+        usual = usual_rival(self.window.services.roster, settings)
+        self.seats = [name if name in self._offered(seat) else usual for seat, name in enumerate(self.seats)]
+
+    def _offered(self, seat: int) -> list[str]:
+        may_be_empty = seat >= (1 if self.settings.per_board == 1 else self.settings.seating(2).per_board)
+        return [HUMAN, *self.able(self.settings), *[NOBODY] * may_be_empty]
+
+    def _possible(self, settings: Settings) -> bool:
+        """A race offers only boards that its bot can play."""
+        bots = set(self.seats) - {HUMAN, NOBODY}
+        return settings.ladder != self.settings.ladder or bots <= set(self.able(settings))
+
+    def _start(self) -> None:
+        taken = [(index, name) for index, name in enumerate(self.seats) if name != NOBODY]
+        settings, roster = self.settings.seating(len(taken)), self.window.services.roster
+        if self.seats[0] == HUMAN:
+            self.window.preferences.name = tidy_name(self.names[0])
+
+        def build() -> Play:
+            seats = [
+                Seat(tidy_name(self.names[index])) if name == HUMAN else Seat(name, roster.load(name, settings))
+                for index, name in taken
+            ]
+            return Play(self.window, casual_bout(settings, seats, self.steps, pace=self.pace, wins=self.wins))
+
+        self.window.open("Getting the players ready", build)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, settings = ui.canvas, self.settings
+        header(canvas, box, "Play", "Any seat takes a person, a script, a shipped bot or one of your runs.")
+        left, right = box.columns(2, 3)
+        form = widgets.panel(canvas, left, "The game")
+        widgets.choice(
+            ui,
+            widgets.labelled(canvas, form, "Game"),
+            "game",
+            list(GAMES.values()),
+            type(settings),
+            self._choose_game,
+            lambda kind: kind.title,
+        )
+        settings_rows(ui, form, settings, self._choose_settings, self._possible)
+        widgets.choice(
+            ui,
+            widgets.labelled(canvas, form, "Speed"),
+            "pace",
+            list(PACES),
+            self.pace,
+            functools.partial(setattr, self, "pace"),
+        )
+        if settings.per_board == 1:
+            row = widgets.labelled(canvas, form, "Race length")
+            widgets.choice(
+                ui,
+                row,
+                "steps",
+                (100, 250, RACE_STEPS, 1000, 2500),
+                self.steps,
+                functools.partial(setattr, self, "steps"),
+                "{} steps".format,
+            )
+        widgets.choice(
+            ui,
+            widgets.labelled(canvas, form, "Wins needed"),
+            "wins",
+            range(1, 6),
+            self.wins,
+            functools.partial(setattr, self, "wins"),
+        )
+        widgets.button(ui, form.cut_bottom(46).inset(0, 2), "Start", self._start, primary=True)
+
+        table = widgets.panel(canvas, right.cut_top(52 + len(self.seats) * (ROW + 30), GAP), "The players")
+        for seat, name in enumerate(self.seats):
+            who, called = widgets.labelled(canvas, table, f"Seat {seat + 1}", 70).columns(1, 1)
+            widgets.choice(
+                ui, who, f"seat {seat}", self._offered(seat), name, functools.partial(self.seats.__setitem__, seat)
+            )
+            note = table.cut_top(22)
+            if name == HUMAN:
+                widgets.text_field(
+                    ui,
+                    called,
+                    f"name {seat}",
+                    self.names[seat],
+                    functools.partial(self.names.__setitem__, seat),
+                    "Name",
+                )
+                person = self.seats[:seat].count(HUMAN)
+                keys = describe_keys(self.window.preferences, person, settings.actions, self.pace == TURN_BY_TURN)
+                canvas.text(f"{keys}, or gamepad {person + 1}", Box(who.x + 4, note.y - 4, note.w, 18), SMALL, FAINT)
+        rules = widgets.panel(canvas, right, "How to play")
+        race = ["In a race both players get the same maze and clock, and the higher score wins."] * (
+            settings.per_board == 1
+        )
+        for sentence in (*settings.how_to_play(), *race):
+            canvas.paragraph(sentence, rules, BODY, MUTED)
+            rules.cut_top(7)

@@ -1,0 +1,183 @@
+"""The two panels on a player's mind: what its network sees, and what it wants."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from game.engine import Channel, Encoding
+from game.kernel import Array
+from game.match import Match
+from game.players import Player, Thinker, Thought
+from game.ui import heatmap, widgets
+from game.ui.box import Box
+from game.ui.canvas import Canvas
+from game.ui.focus import Ui
+from game.ui.grid import Grid
+from game.ui.theme import FAINT, LABEL, LINE, MUTED, PANEL, RAISED, SMALL, STRONG, TEXT, TINY, WHITE, mix
+from game.words import figure, signed
+
+CAPTION, TABLE_ROW, ROW_NAMES = 17, 13, 36
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One seat at one moment. A player that is not a network is shown the paper's encoding, and has no thought."""
+
+    encoding: Encoding
+    state: Any
+    seat: int
+    parts: list[Array]  # the observation, by channel
+    observation: Array
+    thought: Thought | None
+    thinker: Thinker | None
+
+    def cell_of(self, tile: tuple[int, int]) -> tuple[int, int] | None:
+        """The row and column at which the maps show a tile."""
+        x, y = self.encoding.tiles(self.state, self.seat)
+        found = np.argwhere((x == tile[0]) & (y == tile[1]))
+        return (int(found[0, 0]), int(found[0, 1])) if len(found) else None
+
+    def values_at(self, tile: tuple[int, int]) -> str:
+        if (cell := self.cell_of(tile)) is None:
+            return f"{tile} is outside what it sees"
+        values = []
+        for channel, part in zip(self.encoding.channels, self.parts, strict=True):
+            if channel.levels:
+                values.append(f"{part[cell]:.2f}, {channel.levels[round(part[cell] * (len(channel.levels) - 1))]}")
+            elif not channel.columns:
+                values.append(f"{channel.name} {signed(f'{part[cell] + 0:.2g}')}")
+        return f"{tile}  " + " · ".join(values)
+
+
+def read_mind(match: Match, player: int, mind: Player | None) -> Reading:
+    view, (board, seat) = match.view(player), match.place(player)
+    thinker = mind if isinstance(mind, Thinker) else None
+    encoding = thinker.encoding if thinker else match.table.engine.encodings["paper"](match.settings)
+    thought = thinker.think(view) if thinker else None
+    observation = (thought.sight if thought else encoding.see(view)).observation[0]
+    return Reading(
+        encoding, match.table.states[board].copy(), seat, encoding.split(observation), observation, thought, thinker
+    )
+
+
+def lay_out(channels: tuple[Channel, ...], box: Box) -> list[Box]:
+    """A box for each channel's cells: tables along the bottom, and maps as large as the rest allows."""
+    room, places = box.inset(0), {}
+    for channel in reversed([channel for channel in channels if channel.columns]):
+        places[channel] = room.cut_bottom(channel.shape[0] * TABLE_ROW, CAPTION + 2)
+        places[channel].cut_left(ROW_NAMES)
+    maps = [channel for channel in channels if not channel.columns]
+    rows, columns = maps[0].shape
+
+    def cell(across: int) -> float:
+        return min(((room.w + 8) / across - 8) / columns, (room.h / math.ceil(len(maps) / across) - CAPTION - 2) / rows)
+
+    across = max(range(1, len(maps) + 1), key=cell)
+    w, h = cell(across) * columns, cell(across) * rows
+    block = room.centred(across * (w + 8) - 8, math.ceil(len(maps) / across) * (h + CAPTION + 2))
+    for index, channel in enumerate(maps):
+        places[channel] = Box(
+            block.x + index % across * (w + 8), block.y + index // across * (h + CAPTION + 2) + CAPTION, w, h
+        )
+    return [places[channel] for channel in channels]
+
+
+def _cell(box: Box, shape: tuple[int, int], row: int, column: int) -> Box:
+    w, h = box.w / shape[1], box.h / shape[0]
+    return Box(box.x + column * w, box.y + row * h, w, h)
+
+
+def _draw_captions(canvas: Canvas, channel: Channel, box: Box) -> None:
+    if not channel.columns:
+        canvas.text(channel.name, Box(box.x, box.y - CAPTION, box.w + 8, CAPTION), TINY, TEXT)
+    for column, name in enumerate(channel.columns):
+        above = _cell(box, channel.shape, 0, column)
+        canvas.text(
+            name, Box(above.x - 5, box.y - CAPTION + 1, above.w + 10, CAPTION), TINY._replace(size=10.5), MUTED, 0.5
+        )
+    for row, name in enumerate(channel.rows or ["now"] * bool(channel.columns)):
+        canvas.text(
+            name,
+            Box(box.x - ROW_NAMES, box.y + row * TABLE_ROW - 1, ROW_NAMES, TABLE_ROW),
+            TINY._replace(size=10.5),
+            MUTED,
+        )
+
+
+def draw_sight(ui: Ui, box: Box, reading: Reading, grid: Grid, title: str = "What the network sees") -> None:
+    """Pointing at a tile, on the board or in a map, marks it in all of them and gives its values."""
+    canvas, channels = ui.canvas, reading.encoding.channels
+    inside = widgets.panel(canvas, box, title)
+    foot = inside.cut_bottom(18, 4)
+    places = lay_out(channels, inside.inset(5, 0))
+
+    def paint(layer: Canvas) -> None:
+        for channel, part, place in zip(channels, reading.parts, places, strict=True):
+            heatmap.draw_heatmap(layer, place, part, channel.signed)
+            _draw_captions(layer, channel, place)
+
+    canvas.layer("sight", reading, inside, PANEL, paint)
+    tile, words = grid.under(ui.pointer), ""
+    for channel, part, place in zip(channels, reading.parts, places, strict=True):
+        if place.has(ui.pointer):
+            row = min(int((ui.pointer[1] - place.y) / place.h * channel.shape[0]), channel.shape[0] - 1)
+            column = min(int((ui.pointer[0] - place.x) / place.w * channel.shape[1]), channel.shape[1] - 1)
+            if channel.columns:
+                words = f"{channel.rows[row] + ': ' if channel.rows else ''}{channel.columns[column]} = {figure(part[row, column])}"
+                canvas.outline(_cell(place, channel.shape, row, column), WHITE)
+            else:
+                x, y = reading.encoding.tiles(reading.state, reading.seat)
+                tile = (int(x[row, column]), int(y[row, column]))
+    if tile:
+        words, cell = reading.values_at(tile), reading.cell_of(tile)
+        if 0 <= tile[0] < grid.columns and 0 <= tile[1] < grid.rows:
+            canvas.outline(grid.cell(*tile), WHITE, 2)
+        for channel, place in zip(channels, places, strict=True):
+            if cell and not channel.columns:
+                canvas.outline(_cell(place, channel.shape, *cell).inset(-1), WHITE)
+    if words:
+        canvas.text(words, foot, TINY, TEXT)
+    elif channels[0].levels:
+        heatmap.draw_levels(canvas, foot, channels[0].levels)
+    else:
+        heatmap.draw_scale(canvas, foot, "0", "1")
+        if any(channel.signed for channel in channels):
+            heatmap.draw_scale(canvas, foot, "−1", "+1", signed=True)
+        canvas.text("Point at a tile for its values", foot, TINY, FAINT, 1)
+
+
+def draw_wants(
+    ui: Ui, box: Box, actions: tuple[str, ...], thought: Thought | None, chosen: int | None = None,
+    chances: Array | None = None, title: str = "What it wants",
+) -> Box:  # fmt: skip
+    """A bar for each action, greyed where the mask rules it out. Returns the room left below."""
+    canvas, inside = ui.canvas, widgets.panel(ui.canvas, box, title)
+    if thought is None:
+        canvas.paragraph("Only a trained bot that is still playing has action values.", inside, SMALL, FAINT)
+        return inside
+    values, allowed = thought.values[0], thought.allowed[0]
+    low, high = (0, 1) if thought.as_chances else (np.nanmin(values), np.nanmax(values))
+    chosen = int(np.nanargmax(values)) if chosen is None else chosen
+    height = min(inside.h / len(actions), 25)
+    for action, name in enumerate(actions):
+        row, value, ink = inside.cut_top(height), values[action], TEXT if action == chosen else MUTED
+        canvas.text(
+            name,
+            row.cut_left(46),
+            STRONG._replace(size=14) if action == chosen else SMALL,
+            ink if allowed[action] else FAINT,
+        )
+        if chances is not None and not thought.as_chances:
+            canvas.text(f"{chances[action]:.0%}", row.cut_right(34), TINY, MUTED, 1)
+        if not allowed[action]:
+            canvas.fill(row.centred(row.w, 14), RAISED, 4)
+            canvas.text("not an option" if np.isnan(value) else "masked", row, TINY, FAINT, 0.5)
+            continue
+        canvas.text(f"{value:.0%}" if thought.as_chances else figure(value), row.cut_right(44, 4), LABEL, ink, 1)
+        bar = row.centred(row.w, 12)
+        bar.w = 4 + (bar.w - 4) * (value - low) / max(high - low, 1e-9)
+        canvas.fill(bar, ui.accent if action == chosen else mix(LINE, ui.accent, 0.25), 4)
+    inside.cut_top(6)
+    return inside

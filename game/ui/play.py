@@ -1,0 +1,284 @@
+"""The screen on which people play."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pygame
+
+from game.errors import UserError, explain
+from game.players import Thinker
+from game.scores.store import Scores
+from game.settings import Settings
+from game.sitting import Bout, Sitting, quick_bout, warm_up
+from game.steering import Steering
+from game.terms import PACES, TURN_BY_TURN
+from game.ui import mind
+from game.ui.box import Box
+from game.ui.canvas import Canvas
+from game.ui.controls import control_of, describe_keys
+from game.ui.dialogs import Dialog, confirm
+from game.ui.focus import Ui
+from game.ui.lens import CAPTION_HEIGHT, Lens
+from game.ui.result import Result
+from game.ui.screen import Command, Screen, header
+from game.ui.stage import Stage
+from game.ui.theme import ACCENTS, BACK, BAD, GAP, LABEL, LOGO, MUTED, STRONG, TEXT, WARN
+from game.ui.window import Window
+from game.words import duration
+
+COUNT = 0.6  # seconds for each number of the countdown
+AFTERMATH = 0.9  # seconds from the last turn to the result
+HURRY = 3  # times the pace, once no person is left playing
+
+
+class Play(Screen):
+    animated = True
+
+    def __init__(self, window: Window, bout: Bout) -> None:
+        super().__init__(window)
+        self.bout, self.accent = bout, ACCENTS[bout.settings.game]
+        warm_up(bout.settings, [seat.player for seat in bout.seats])
+        self.sitting = Sitting(bout, Scores())
+        self.waits = bout.pace == TURN_BY_TURN
+        self.steering = [Steering(bout.settings, 0.35 if self.waits else 0.17) for _ in bout.people]
+        self.lens = Lens()
+        self.watched: int | None = None  # the player whose heatmaps are shown
+        self._start()
+
+    def _start(self) -> None:
+        self.stage = Stage(self.sitting.match)
+        self.countdown = 0.0 if self.waits else 3 * COUNT
+        self.since_end, self.skipping, self.save_trouble = 0.0, False, ""
+        self.reading: mind.Reading | None = None
+        self._let_go()
+
+    def next_game(self, afresh: bool = False) -> None:
+        self.sitting.next_game(afresh)
+        self._start()
+
+    def _let_go(self) -> None:
+        for steering in self.steering:
+            steering.let_go()
+
+    @property
+    def people_playing(self) -> list[int]:
+        return [player for player in self.bout.people if self.sitting.match.playing(player)]
+
+    def commands(self) -> list[Command]:
+        commands = [Command("Esc", "Pause", self.interrupt)]
+        if not self.bout.scored:
+            commands += [Command("H", "Heatmaps", self._watch_next), self.lens.command()]
+            if not self.people_playing:
+                commands += [
+                    Command("R", "Rematch", self.next_game),
+                    Command("Enter", "Skip to the end", lambda: setattr(self, "skipping", True)),
+                ]
+        return commands
+
+    def _watch_next(self) -> None:
+        """Bots first, since they have more to show."""
+        order = sorted(
+            range(len(self.bout.seats)), key=lambda player: not isinstance(self.sitting.players[player], Thinker)
+        )
+        cycle: list[int | None] = [*order, None]
+        self.watched, self.reading = cycle[(cycle.index(self.watched) + 1) % len(cycle)], None
+
+    def take(self, event: pygame.Event) -> bool:
+        found = control_of(event, self.window.preferences, len(self.steering)) if self.people_playing else None
+        if found and not getattr(event, "repeated", False):
+            person, control, down = found
+            if down:
+                self.steering[person].press(control, self.stage.now)
+            else:
+                self.steering[person].release(control)
+        return found is not None
+
+    def interrupt(self) -> None:
+        if self.sitting.match.over:
+            return
+        self._let_go()
+        answers = [Command("Esc", "Go on", self._count_down)]
+        if not self.bout.scored:
+            answers.append(Command("R", "Start again", lambda: self.next_game(afresh=True)))
+        self.window.push(
+            Dialog(
+                self.window,
+                "Paused",
+                " ".join(self.bout.settings.how_to_play()),
+                [*answers, Command("Q", "Leave", self._leave)],
+            )
+        )
+
+    def _count_down(self) -> None:
+        self.countdown = 0.0 if self.waits else max(self.countdown, 2 * COUNT)
+
+    def _leave(self) -> None:
+        if self.bout.scored and self.sitting.match.turn:
+            self._count_down()
+            confirm(
+                self.window, "Leave this game?", "It will count as a death at this point.", "Leave", self.window.pop
+            )
+        else:
+            self.window.pop()
+
+    def close(self) -> None:
+        self.lens.choose("")
+        self.sitting.save(leaving=True)
+
+    def save(self) -> None:
+        try:
+            self.sitting.save()
+            self.save_trouble = ""
+        except (UserError, OSError) as error:
+            self.save_trouble = explain(error)
+
+    def _orders(self) -> dict[int, int] | None:
+        """None if the game must wait for someone."""
+        match, orders = self.sitting.match, {}
+        for player, steering in zip(self.bout.people, self.steering, strict=True):
+            if match.playing(player):
+                order = steering.order(int(match.table.engine.carry_on(match.view(player))[0]), self.stage.now)
+                if order is not None:
+                    orders[player] = order
+                elif self.waits:
+                    return None
+        return orders
+
+    def _turn(self) -> None:
+        match, orders = self.sitting.match, self._orders()
+        if orders is None:
+            return
+        try:
+            self.sitting.begin()
+        except (UserError, OSError):
+            self.window.pop()  # a scored game that cannot be saved is not worth playing
+            raise
+        playing = self.people_playing
+        for sound in self.stage.play_on_time(match.choices(self.sitting.players, orders)):
+            if not self.skipping:
+                self.window.play(sound)
+        for steering in self.steering:
+            steering.used()
+        self.reading = None
+        if match.over:
+            self.sitting.count_win()
+        if match.over or playing != self.people_playing:
+            self.save()
+        for player in self.sitting.players:
+            if complaint := getattr(player, "complaint", ""):
+                self.window.tell(complaint, BAD)
+
+    def update(self, seconds: float) -> None:
+        match = self.sitting.match
+        hurry = HURRY if self.bout.people and not self.people_playing and not match.over else 1
+        due = self.stage.advance(seconds, match.settings.pace * PACES[self.bout.pace] * hurry)
+        if self.countdown > 0:
+            number, self.countdown = math.ceil(self.countdown / COUNT), self.countdown - seconds
+            if math.ceil(self.countdown / COUNT) < number:
+                self.window.play("count" if self.countdown > 0 else "go")
+            for steering in self.steering:  # only the last key pressed before the start counts
+                while len(steering.queued) > 1:
+                    steering.used()
+        elif match.over:
+            self.since_end += seconds
+            if self.since_end >= AFTERMATH:
+                self.window.push(Result(self))
+        else:
+            for _ in range(8 if self.skipping else due):
+                if not match.over:
+                    self._turn()
+        shown = self._shown_player()
+        if self.reading is None and shown is not None and (match.playing(shown) or self.watched is not None):
+            self.reading = mind.read_mind(match, shown, self.sitting.players[shown] if match.playing(shown) else None)
+        self.lens.update(match.settings, self.reading)
+
+    def _shown_player(self) -> int | None:
+        if self.watched is not None or not self.lens.overlay:
+            return self.watched
+        return next(
+            (
+                index
+                for index, player in enumerate(self.sitting.players)
+                if isinstance(player, Thinker) and self.sitting.match.playing(index)
+            ),
+            None,
+        )
+
+    def _title(self) -> tuple[str, str]:
+        bout, title = self.bout, self.bout.settings.title
+        if bout.recorded:
+            title = f"Game {self.sitting.number + 1} of {bout.recorded.size}"
+        title = {"line": "Set your line", "practice": "Practice", "takeover": "Taken over"}.get(bout.kind, title)
+        details = [bout.settings.variant(), *([bout.pace] if bout.pace != "normal" else [])]
+        return title, " · ".join(details + ([f"first to {bout.wins}"] if bout.wins > 1 else []))
+
+    def _clock(self) -> str:
+        match = self.sitting.match
+        if match.setup.length.steps:
+            return f"{match.setup.length.steps - match.turn} steps left"
+        return (
+            f"turn {match.turn}" if self.waits else duration(match.turn / match.settings.pace / PACES[self.bout.pace])
+        )
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, match, bout = ui.canvas, self.sitting.match, self.bout
+        corner = header(canvas, box, *self._title(), keep=380)
+        corner.cut_right(max(canvas.text(self._clock(), corner, STRONG, TEXT, 1), 40), 20)
+        alert = self.stage.alert(bout.people[0] if bout.people else 0)
+        canvas.text(
+            alert or ("Your move" if self.waits and self.people_playing else ""),
+            corner,
+            STRONG,
+            WARN if alert else MUTED,
+            1,
+        )
+        side = box.cut_right(430, GAP) if self.watched is not None else None
+        caption = box.cut_bottom(CAPTION_HEIGHT - 14, 4) if self.lens.overlay else None
+        notes = [""] * len(bout.seats)
+        for person, player in enumerate(bout.people if match.turn < 12 else ()):
+            notes[player] = describe_keys(self.window.preferences, person, bout.settings.actions, self.waits)
+        self.stage.draw_with_cards(canvas, box, ui.calm, notes, self.sitting.wins, bout.wins)
+        grid = self.stage.grids[match.place(self._shown_player() or 0)[0]]
+        if caption:
+            self.lens.draw(canvas, grid, match.settings, self.reading)
+            self.lens.draw_caption(canvas, caption, match.settings, self.reading)
+        if side and self.reading and self.watched is not None:
+            name = match.setup.names[self.watched]
+            if self.reading.thought:
+                mind.draw_wants(
+                    ui,
+                    side.cut_bottom(46 + 22 * len(bout.settings.actions), GAP),
+                    bout.settings.actions,
+                    self.reading.thought,
+                )
+            title = f"What {name} sees" if self.reading.thought else f"{name}'s seat, in the paper's encoding"
+            mind.draw_sight(ui, side, self.reading, grid, f"{title} (player {self.watched + 1})")
+        if self.countdown > 0 or not match.turn:
+            self._draw_start(canvas)
+
+    def _draw_start(self, canvas: Canvas) -> None:
+        match, grids = self.sitting.match, self.stage.grids
+        for player in self.people_playing:
+            board, seat = match.place(player)
+            x, y = int(match.table.x[board, seat]), int(match.table.y[board, seat])
+            name = "You" if len(self.bout.people) == 1 else match.setup.names[player]
+            cell = grids[board].cell(x, y + (1 if y == 0 else -1) * 0.85)
+            tag = cell.centred(min(canvas.width(name, LABEL), 110) + 14, 22)
+            canvas.fill(tag, self.stage.scenes[board].colour(seat), 11)
+            canvas.text(name, tag.inset(6, 0), LABEL, BACK, 0.5)
+        if self.countdown > 0 and self.window.top is self:
+            whole = Box(grids[0].box.x, grids[0].box.y, grids[-1].box.right - grids[0].box.x, grids[0].box.h)
+            spot = Box(*whole.at(0.5, 0.5 if match.settings.per_board > 1 or len(grids) > 1 else 0.2), 0, 0).centred(
+                100, 100
+            )
+            canvas.dot(spot.centre, 54, self.accent)
+            canvas.dot(spot.centre, 50, BACK)
+            canvas.text(str(math.ceil(self.countdown / COUNT)), spot, LOGO, TEXT, 0.5)
+
+
+def quick_game(
+    window: Window, kind: type[Settings], asked: Mapping[str, Any] | None = None, names: Sequence[str] | None = None,
+    seed: int | None = None,
+) -> Play:  # fmt: skip
+    return Play(window, quick_bout(window.services.roster, kind, asked or {}, names, window.preferences.name, seed))

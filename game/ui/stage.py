@@ -1,0 +1,117 @@
+"""A match on show: its boards, gliding from one turn to the next, and its players' cards."""
+
+import importlib
+from collections.abc import Sequence
+
+from game.kernel import Array
+from game.match import Match
+from game.ui.box import Box
+from game.ui.canvas import Canvas
+from game.ui.grid import Grid, Scene
+from game.ui.theme import FAINT, GAP, LINE, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TITLE, WARN, Colour
+from game.words import signed
+
+CARD = 54
+
+
+class Stage:
+    def __init__(self, match: Match) -> None:
+        kind: type[Scene] = importlib.import_module(f"game.{match.settings.game}.drawing").Scene
+        self.scenes = [kind(board) for board in range(match.setup.boards)]
+        self.grids: list[Grid] = []  # where the boards were last drawn
+        self.now = 0.0
+        self.show(match)
+
+    def show(self, match: Match) -> None:
+        """Jumps to this position."""
+        self.match, self.before, self.glide = match, match.table.states.copy(), 1.0
+
+    def play(self, actions: Array) -> set[str]:
+        """Plays a turn, and returns its sounds."""
+        self.before, self.glide = self.match.table.states.copy(), 0.0
+        self.match.play(actions)
+        boards = zip(self.scenes, self.before, self.match.table.states, strict=True)
+        return {sound for scene, before, after in boards for sound in scene.notice(before, after, self.now)}
+
+    def advance(self, seconds: float, pace: float) -> bool:
+        """Lets time pass at `pace` turns a second. Returns whether the next turn is due."""
+        self.now += seconds
+        self.glide = min(self.glide + seconds * pace, 1 + seconds * pace)
+        return self.glide >= 1
+
+    def play_on_time(self, actions: Array) -> set[str]:
+        """Like `play`, but keeps the part of a frame by which the turn was late, so the pace is exact."""
+        late = min(max(self.glide - 1, 0), 0.5)
+        sounds = self.play(actions)
+        self.glide = late
+        return sounds
+
+    def aspect(self) -> float:
+        state = self.match.table.states[0]
+        return len(self.scenes) * int(state["width"]) / int(state["height"])
+
+    def draw(self, canvas: Canvas, box: Box, calm: bool = False) -> None:
+        self.grids = []
+        boards = zip(
+            self.scenes, box.columns(*[1] * len(self.scenes)), self.before, self.match.table.states, strict=True
+        )
+        for scene, room, before, after in boards:
+            grid = Grid.within(canvas, room.inset(4), int(after["width"]), int(after["height"]))
+            canvas.outline(grid.box.inset(-3), LINE, 3.5)
+            scene.draw(canvas, grid, before, after, 1 if calm else min(self.glide, 1), self.now, calm)
+            self.grids.append(grid)
+
+    def alert(self, player: int = 0) -> str:
+        board, _ = self.match.place(player)
+        return self.scenes[board].alert(self.match.table.states[board])
+
+    def draw_card(
+        self,
+        canvas: Canvas,
+        box: Box,
+        player: int,
+        note: str = "",
+        wins: tuple[int, int] = (0, 0),
+        ground: Colour = PANEL,
+    ) -> None:
+        """`wins` is the rounds won, and the number needed."""
+        match = self.match
+        board, seat = match.place(player)
+        scene, out = self.scenes[board], not match.playing(player) and player not in match.winners()
+        canvas.fill(box, ground, RADIUS)
+        inside = box.inset(10, 0).centred(box.w - 20, 40)
+        scene.draw_portrait(canvas, inside.cut_left(38, 8), seat)
+        top, bottom = inside.rows(1.15, 1, gap=0)
+        top.cut_right(
+            canvas.text(signed(str(match.score(player))), top, TITLE._replace(size=20), FAINT if out else TEXT, 1), 8
+        )
+        canvas.text(match.setup.names[player], top, STRONG, FAINT if out else scene.colour(seat))
+        for number in reversed(range(wins[1] if wins[1] > 1 else 0)):
+            canvas.dot(bottom.cut_right(10, 2).centre, 4, WARN if number < wins[0] else LINE)
+        words = note or (match.outcome(player).ending if out else scene.details(match.table.states[board], seat))
+        canvas.text(words, bottom, SMALL, MUTED)
+
+    def draw_with_cards(
+        self,
+        canvas: Canvas,
+        box: Box,
+        calm: bool = False,
+        notes: Sequence[str] = (),
+        wins: Sequence[int] = (),
+        needed: int = 0,
+    ) -> None:
+        """The cards go beside the boards or above them, whichever leaves the boards larger."""
+        players, aspect = len(self.match.setup.names), self.aspect()
+        beside = players > 2 and min((box.w - 250) / aspect, box.h) >= min(box.w / aspect, box.h - 2 * CARD)
+        if beside:
+            room = box.centred(min(box.h * aspect + 250, box.w), min(box.h, (box.w - 250) / aspect))
+            column = room.cut_left(238, GAP)
+            cards = [column.cut_top(CARD + 8, 8) for _ in range(players)]
+        else:
+            lines = 2 if players > 2 and box.w < 800 else 1
+            height = min(box.h - lines * (CARD + 8), box.w / aspect)
+            room = box.centred(max(height * aspect, min(box.w, 420)), height + lines * (CARD + 8))
+            cards = [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*[1] * -(-players // lines))]
+        for player, card in enumerate(cards[:players]):
+            self.draw_card(canvas, card, player, notes[player] if notes else "", (wins[player] if wins else 0, needed))
+        self.draw(canvas, room, calm)

@@ -1,0 +1,297 @@
+"""The window: a stack of screens, and the loop that feeds them events and draws the top one."""
+
+import collections
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import pygame
+
+from game.errors import UserError, explain
+from game.ui import events, footer
+from game.ui.box import Box
+from game.ui.canvas import Canvas, sprite
+from game.ui.dialogs import Dialog, Waiting
+from game.ui.focus import Focus, Ui
+from game.ui.gamepads import PAD, Gamepads
+from game.ui.jobs import in_background
+from game.ui.preferences import SMALLEST_WINDOW, load_preferences
+from game.ui.screen import Command, Screen
+from game.ui.sound import Speaker
+from game.ui.theme import BACK, BAD, GOOD, MARGIN, Colour
+
+if TYPE_CHECKING:
+    from game.players import Roster
+
+__all__ = ["Screen", "Services", "Window"]
+Result = TypeVar("Result")
+FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
+HEARTBEAT = 0.25  # seconds between drawings of a still screen
+_POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+
+
+class Services(Protocol):
+    """What the window is lent from `ai`."""
+
+    @property
+    def roster(self) -> "Roster": ...
+
+    def training_screen(self, window: "Window") -> Screen: ...
+
+    def before_quitting(self, window: "Window", quit_: Callable[[], None]) -> None: ...
+
+
+class Window:
+    def __init__(self, load_services: Callable[[], Services]) -> None:
+        pygame.display.init()
+        self.preferences = load_preferences()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        size = [
+            max(min(side, room - 60), least)
+            for side, room, least in zip(self.preferences.window, desktop, SMALLEST_WINDOW, strict=True)
+        ]
+        self.native = pygame.Window("Fuse & Fang", size, resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = SMALLEST_WINDOW
+        self.native.set_icon(sprite("bomb", 64))
+        self.set_full_screen(self.preferences.full_screen)
+        pygame.key.set_repeat(350, 50)
+        self.speaker, self.gamepads = Speaker(), Gamepads()
+        self.stack: list[Screen] = []
+        self.ui = Ui(Canvas(self.native.get_surface()), Focus())
+        self.running = True
+        self._load_services = load_services
+        self._services: Future[Services] | None = None
+        self._events: collections.deque[pygame.Event] = collections.deque()
+        self._held: set[int] = set()
+        self._toast, self._toast_colour, self._toast_left = "", GOOD, 0.0
+        self._stale = HEARTBEAT
+        self._drawn: Screen | None = None
+        if self.preferences.trouble:
+            self.tell(self.preferences.trouble, BAD)
+
+    @property
+    def top(self) -> Screen:
+        return self.stack[-1]
+
+    def start_services(self) -> Future[Services]:
+        self._services = self._services or in_background(self._load_services)
+        return self._services
+
+    @property
+    def services(self) -> Services:
+        """Waits if they are still loading, so first use it from a job."""
+        return self.start_services().result()
+
+    def push(self, screen: Screen) -> None:
+        self.stack.append(screen)
+        screen.opened()
+
+    def remove(self, screen: Screen) -> None:
+        was_top = screen is self.top
+        self.stack.remove(screen)
+        with self._explaining():
+            screen.close()
+        if was_top and self.stack:
+            with self._explaining():
+                self.top.uncover()
+
+    def pop(self) -> None:
+        self.remove(self.top)
+
+    def prepare(self, work: Callable[[], Result]) -> Future[Result]:
+        """Starts a job that may load bots and compile kernels."""
+        loading = self.start_services()
+
+        def run() -> Result:
+            loading.result()  # two threads must not import the same modules at once
+            return work()
+
+        return in_background(run)
+
+    def wait_for(self, label: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        self.push(Waiting(self, label, self.prepare(work), then))
+
+    def open(self, label: str, build: Callable[[], Screen], instead_of: Screen | None = None) -> None:
+        """Builds a screen off the drawing thread."""
+
+        def show(screen: Screen) -> None:
+            self.push(screen)
+            if instead_of:
+                self.remove(instead_of)
+
+        self.wait_for(label, build, show)
+
+    def tell(self, text: str, colour: Colour = GOOD) -> None:
+        self._toast, self._toast_colour, self._toast_left = text, colour, 2.5 + len(text) / 20
+
+    @property
+    def message(self) -> str:
+        return self._toast if self._toast_left > 0 else ""
+
+    def play(self, sound: str) -> None:
+        self.speaker.play(sound, self.preferences.volume)
+
+    def set_full_screen(self, on: bool) -> None:
+        self.preferences.full_screen = on
+        if on:
+            self.native.set_fullscreen(desktop=True)
+        else:
+            self.native.set_windowed()
+
+    def quit(self) -> None:
+        self.top.interrupt()
+        if self._services and self._services.done():
+            self.services.before_quitting(self, self._stop)
+        else:
+            self._stop()
+
+    def _stop(self) -> None:
+        self.running = False
+
+    def close(self) -> None:
+        for screen in reversed(self.stack):
+            with contextlib.suppress(UserError, OSError):
+                screen.close()
+        self.stack.clear()
+        if not self.preferences.full_screen:
+            self.preferences.window = self.native.size
+        with contextlib.suppress(OSError):  # a window size is not worth an error
+            self.preferences.save()
+        self.native.destroy()
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (UserError, OSError) as error:
+            self.tell(explain(error), BAD)
+
+    def _show_commands(self) -> None:
+        if not self.top.modal:
+            commands = [
+                Command("", f"{command.label}  ({command.key})", command.run) for command in self.top.commands()
+            ]
+            self.push(Dialog(self, "Commands", answers=commands))
+
+    def _open_dropped(self, path: str) -> None:
+        def build() -> Screen:
+            from game.replay import load_replay
+            from game.ui.replay_screen import ReplayScreen
+
+            return ReplayScreen(self, load_replay(Path(path)))
+
+        self.top.interrupt()
+        self.open("Opening the replay", build)
+
+    def _handle(self, event: pygame.Event) -> str:
+        """Returns a sound if the event changed something, in which case the next must wait for a new drawing."""
+        ui, key = self.ui, events.key_of(event)
+        if event.type == pygame.KEYUP:
+            self._held.discard(event.scancode)
+        elif event.type == pygame.KEYDOWN:
+            event.repeated = event.scancode in self._held
+            self._held.add(event.scancode)
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            if event.type == pygame.QUIT or not any(later.type == pygame.QUIT for later in self._events):
+                self.quit()
+        elif event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
+            self._held.clear()
+            self.top.interrupt()
+        elif event.type == pygame.DROPFILE:
+            self._open_dropped(event.file)
+        elif self.top.take(event) or (getattr(event, "repeated", False) and key not in events.REPEATING):
+            pass
+        elif key == "F11":
+            self.set_full_screen(not self.preferences.full_screen)
+        elif key == "F1":
+            self._show_commands()
+        elif key:
+            return events.press_key(ui, self.top.commands(), key, event.type == PAD)
+        elif event.type == pygame.TEXTINPUT and (spot := ui.named(ui.focus.name)) and spot.edit:
+            spot.edit(event.text)
+            return "move"
+        elif event.type in _POINTER_EVENTS:
+            if hasattr(event, "pos"):  # in the window's points, of which a dense display has fewer than pixels
+                units = ui.canvas.box.w / self.native.size[0]
+                ui.pointer = (event.pos[0] * units, event.pos[1] * units)
+            return events.use_pointer(ui, event)
+        return ""
+
+    def _take_events(self) -> None:
+        for raw in pygame.event.get():
+            self._events.extend(self.gamepads.translate(raw))
+        while self._events and self.top is self._drawn:
+            event, self._stale, top, sound = self._events.popleft(), HEARTBEAT, self.top, "move"
+            with self._explaining():
+                sound = self._handle(event)
+            if (
+                self.top is not top
+                and event.type == pygame.KEYDOWN
+                and self._events
+                and self._events[0].type == pygame.TEXTINPUT
+            ):
+                self._events.popleft()  # the key that opened a screen must not also be typed into it
+            if sound == "again":
+                self._held.discard(getattr(event, "scancode", 0))
+                self._events.appendleft(event)
+            if sound:
+                self.play(sound)
+                break
+
+    def _paint(self, ui: Ui, screen: Screen) -> Box:
+        """Returns the footer's box."""
+        box = ui.canvas.box.inset(MARGIN, 0)
+        box.cut_top(12)
+        strip = box.cut_bottom(footer.HEIGHT)
+        screen.draw(ui, box)
+        return strip
+
+    def _paint_below(self, canvas: Canvas) -> None:
+        below = next(screen for screen in reversed(self.stack) if not screen.modal)
+        self._paint(Ui(canvas, below.focus, accent=below.accent, calm=True), below)
+        canvas.surface.fill((95, 95, 105), special_flags=pygame.BLEND_MULT)
+
+    def draw(self) -> None:
+        canvas, screen, surface = self.ui.canvas, self.top, self.native.get_surface()
+        if surface is not canvas.surface or Canvas(surface).scale != canvas.scale or screen is not self._drawn:
+            canvas = Canvas(surface)
+        canvas.painted = False
+        ui = self.ui = Ui(canvas, screen.focus, self.ui.pointer, screen.accent, self.preferences.reduced_motion)
+        if screen.modal:
+            canvas.layer("below", None, canvas.box, BACK, self._paint_below)
+        else:
+            surface.fill(BACK)
+        strip = self._paint(ui, screen)
+        footer.draw_footer(ui, strip, screen.commands(), Command("F1", "More", self._show_commands))
+        if self.message:
+            footer.draw_toast(canvas, Box(0, 0, canvas.box.w, strip.y - 8), self.message, self._toast_colour)
+        self.native.flip()
+        self._drawn, self._stale = screen, 0.0
+
+    def frame(self, seconds: float) -> None:
+        """Events, then `seconds` of time, then a drawing if anything may have changed."""
+        self._take_events()
+        with self._explaining():
+            self.top.update(seconds)
+        self._toast_left -= seconds
+        self._stale += seconds
+        if self.top.animated or self._stale >= HEARTBEAT or self.top is not self._drawn:
+            self.draw()
+
+    @property
+    def busy(self) -> bool:
+        """Whether events or a job are still to be dealt with."""
+        return bool(self._events) or isinstance(self.top, Waiting) or self.top is not self._drawn
+
+    def run(self, on_frame: Callable[[float], Any] = lambda seconds: None) -> None:
+        """`on_frame` is told how long each frame's work took."""
+        last = time.perf_counter()
+        while self.running:
+            start = time.perf_counter()
+            self.frame(min(start - last, 0.1))  # after a stall the game waits; it does not race to catch up
+            last = start
+            on_frame(time.perf_counter() - start)
+            time.sleep(max(start + FRAME - time.perf_counter(), 0.001))
