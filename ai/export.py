@@ -5,7 +5,10 @@ from pathlib import Path
 
 from ai.runs import Run, bots_folder, flags_of, free_name
 from game.errors import UserError
+from game.files import new_file
 from game.options import Options, option
+
+SUFFIX = ".safetensors"
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,7 @@ def export_bot(run: Run, to: str, manner: Manner, snapshot: Path | None = None) 
     """`to` is a name among the players, or a file's path."""
     from ai.bots import load_bot
 
-    path = Path(to) if to.lower().endswith(".safetensors") else bots_folder() / f"{free_name(to)}.safetensors"
-    if path.exists():
-        raise UserError(f"{path} exists already. Choose another name.")
+    path = new_file(Path(to), (SUFFIX,)) if to.lower().endswith(SUFFIX) else bots_folder() / f"{free_name(to)}{SUFFIX}"
     if not run.newest.exists():
         raise UserError(f"The run '{run.name}' has no weights yet. Train it with `fusefang resume`.")
     bot = load_bot(snapshot or run.newest)

@@ -51,10 +51,8 @@ class Feed:
         if not self._with_weights:
             return
         self.history = self.run.history()
-        if self.moment and self.moment not in self.history:  # thinned away
-            self.moment = min(
-                self.history, key=lambda path, was=int(self.moment.stem): abs(int(path.stem) - was), default=None
-            )  # type: ignore[misc]
+        if (moment := self.moment) and moment not in self.history:  # thinned away, so take the one before
+            self.moment = max((path for path in self.history if path < moment), default=None)
         path = self.moment or self.run.newest
         with contextlib.suppress(FileNotFoundError):
             if (version := (path, path.stat().st_mtime_ns)) != self._loaded:

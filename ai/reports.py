@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from game.words import ago, between, duration, figure, label
+from game.words import ago, between, counted, duration, figure, label, quantity
 
 Report = dict[str, Any]
 
@@ -46,13 +46,85 @@ def _evaluation(report: Report) -> str:
     return columns(rows) + "\nEndings: " + ", ".join(f"{name} {share:.1%}" for name, share in report["endings"].items())
 
 
+def _baselines(report: Report) -> str:
+    tables = []
+    for table in report["baselines"]:
+        rows = [
+            (row["name"], row["note"] or row["kind"], row["games"], figure(row["mean"]), between(row["mean_ci"]))
+            for row in table["rows"]
+        ]
+        tables.append(
+            table["terms"]
+            + "\n"
+            + columns([("WHO", "", "GAMES", f"MEAN {table['measure'].upper()}", "95% INTERVAL"), *rows])
+        )
+    return "\n\n".join(tables) or "No sets have been recorded yet. Record one with: fusefang baseline record"
+
+
+def _merged(report: Report) -> str:
+    lines = [f"Added {counted(report['added'], 'game')}. New people: {report['people_added']}. Already here: "
+             f"{report['already_here']:,}. Refused: {len(report['refused']):,}."]  # fmt: skip
+    return "\n".join(
+        lines + [f"Refused {game['name']}'s game {game['game']}: {game['reason']}" for game in report["refused"]]
+    )
+
+
+def _tournament(report: Report) -> str:
+    means = [name for name in report["table"][0] if f"{name}_ci" in report["table"][0]]
+    rated = "draw_rate" in report
+    rows = [["PLAYER", *["RATING"] * rated, *(f"{label(name).upper()} (95% INTERVAL)" for name in means)]]
+    for row in report["table"]:
+        rating = [f"{row['rating']:.1f} ± {row['uncertainty']:.1f}"] if rated else []
+        rows.append([row["name"], *rating, *(f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for name in means)])
+    seats = (
+        [
+            f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {', '.join(map('{:.1%}'.format, report['seat_win_rates']))}."
+        ]
+        if rated
+        else []
+    )
+    return "\n".join(
+        [columns(rows), *seats, f"{counted(report['games'], 'game')}, whose replays are in {report['replays']}"]
+    )
+
+
+def _study(report: Report) -> str:
+    lines = [f"The report on {counted(report['runs'], 'run')} is {report['report']}"]
+    lines += [f"Failed: {run['run']}: {run['reason']}" for run in report["failed"]]
+    return "\n".join(
+        lines + ([] if report["complete"] else ["It was stopped early. The same command goes on from here."])
+    )
+
+
+def _bench(report: Report) -> str:
+    rows = [("WHAT", "MEASURED", "BASELINE", "RATIO", "TARGET", "")]
+    for row in report["results"]:
+        compared = row["ratio"] is not None
+        baseline = f"{quantity(row['baseline'])} ({row['baseline_name']})" if compared else ""
+        bounds = [
+            f"{sign} {row[name]:.3g}{'×' * compared}"
+            for sign, name in (("≥", "at_least"), ("≤", "at_most"))
+            if row[name]
+        ]
+        ratio, verdict = (
+            f"{row['ratio']:.3g}×" if compared else "",
+            {True: "met", False: "MISSED", None: ""}[row["met"]],
+        )
+        rows.append(
+            (row["name"], f"{quantity(row['value'])} {row['unit']}", baseline, ratio, " ".join(bounds), verdict)
+        )
+    return columns(rows)
+
+
+def _saved(report: Report) -> str:
+    return f"Saved {report['file']}" + (f", with {counted(report['games'], 'game')}" if "games" in report else "")
+
+
 _DESCRIBERS: dict[str, Callable[[Report], str]] = {
-    "train": _trained,
-    "resume": _trained,
-    "runs": _runs,
-    "eval": _evaluation,
-    "bot": lambda report: f"Saved {report['file']}",
-}
+    "train": _trained, "resume": _trained, "runs": _runs, "eval": _evaluation, "baseline show": _baselines,
+    "baseline merge": _merged, "tournament": _tournament, "study": _study, "bench": _bench, "bot": _saved,
+    "baseline export": _saved, "replay": _saved,
+}  # fmt: skip
 
 
 def describe(command: str, report: Report) -> str:

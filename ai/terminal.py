@@ -3,13 +3,17 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ai.runs import Run, Status
 from ai.training import train
 from game.errors import UserError
 from game.settings import Settings
 from game.words import duration, quantity
+
+if TYPE_CHECKING:
+    from ai.studies.designs import Trial
 
 
 @contextlib.contextmanager
@@ -74,3 +78,23 @@ def evaluate_with_bar(
     rivals = [load_player(rival, settings) for rival in opponents or ["scripted"]]
     with progress_bar(name, games) as show:
         return evaluate(settings, player, rivals, game_seeds("eval", seed, games), lambda done: show(done, "")).report()
+
+
+def study_with_bar(game: str, todo: Sequence["Trial"], folder: Path, cores: int, cluster: str | None) -> dict[str, Any]:
+    from ai.studies.running import run_trials
+
+    with progress_bar(f"{game} study", 1) as show:
+        results, complete = run_trials(todo, folder, cores, cluster, lambda text: print(text, file=sys.stderr), show)
+    if not results.runs and complete:
+        raise UserError(f"{folder} holds no results to draw. Run the study first, or give its folder with --out.")
+    from ai.studies.report import write_report
+
+    failed = [
+        {"run": name, "reason": row["reason"]} for name, row in results.runs.items() if row["state"] != "finished"
+    ]
+    return {
+        "report": str(write_report(game, results, folder)),
+        "runs": len(results.runs) - len(failed),
+        "failed": failed,
+        "complete": complete,
+    }

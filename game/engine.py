@@ -4,6 +4,7 @@ Every game's state has the fields `width`, `height`, `turn` and `over`, and for 
 `reward` and `ending`. An ending of 0 means still playing, and 1 a win.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -55,10 +56,17 @@ class Encoding:
     tiles: Callable[[Any, int], tuple[Array, Array]]
     # (settings) -> whether that board can be shown
     fits: Callable[[Any], bool] = lambda settings: True
+    highest: float = 1.0  # no value is above this
 
-    @property
+    @functools.cached_property
     def size(self) -> int:
         return sum(channel.shape[0] * channel.shape[1] for channel in self.channels)
+
+    @functools.cached_property
+    def shape(self) -> tuple[int, ...]:
+        """Of an observation for other people's agents: a matrix, a stack of equal maps, or else flat."""
+        shapes = [channel.shape for channel in self.channels]
+        return (self.size,) if len(set(shapes)) > 1 else shapes[0] if len(shapes) == 1 else (len(shapes), *shapes[0])
 
     def blank(self, rows: int) -> Sight:
         outputs = (rows, self.outputs)
@@ -83,8 +91,8 @@ class Engine:
     deal: Callable[..., None]
     # kernel(states, luck, games, actions by game and seat)
     step: Callable[..., None]
-    # name -> kernel(states, streams, games, seats) -> actions
-    scripts: Mapping[str, Callable[..., Array]]
+    # (settings, one of their scripts) -> kernel(states, streams, games, seats) -> actions
+    script: Callable[[Any, str], Callable[..., Array]]
     # "paper" or "rich" -> (settings) -> encoding
     encodings: Mapping[str, Callable[[Any], Encoding]]
     # What each seat does when its player gives no order.
@@ -104,3 +112,5 @@ class Engine:
     truncation: int | None
     # A typical large return, by which learners scale rewards.
     return_scale: float
+    # Fields of the state that environments report beside the score.
+    facts: tuple[str, ...]

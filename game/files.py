@@ -105,3 +105,12 @@ def export_path(title: str, suffix: str) -> Path:
     folder, stem = saves() / "exports", re.sub(r"\W+", "-", title).strip("-")[:60].lower()
     taken = {path.stem for path in folder.glob("*")}
     return next(folder / f"{stem}-{n}{suffix}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)
+
+
+def new_file(path: Path, suffixes: tuple[str, ...]) -> Path:
+    """A path that the user gave for output. Nothing of theirs is overwritten."""
+    if path.suffix.lower() not in suffixes:
+        raise UserError(f"{path} must end in {' or '.join(suffixes)}.")
+    if path.exists():
+        raise UserError(f"{path} exists already. Give another name, or move it first.")
+    return path

@@ -13,15 +13,16 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(allow_abbrev=False, **settings)
-        self.commands: dict[str, Any] = {}
+        self.commands: dict[str, Parser] = {}
 
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
-    def add_subparsers(self, **settings: Any) -> Any:
-        commands = super().add_subparsers(**settings)
-        self.commands = commands.choices
-        return commands
+    def add_command(self, name: str, about: str) -> "Parser":
+        if not self.commands:
+            self._chooser = self.add_subparsers(metavar="COMMAND")
+        self.commands[name] = self._chooser.add_parser(name, help=about, description=about)
+        return self.commands[name]
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         words = [self._flag(word) if word.startswith("--") and not self.commands else word for word in args]
@@ -37,7 +38,14 @@ class Parser(argparse.ArgumentParser):
     def add_option(self, flag: str, option: Option, **settings: Any) -> None:
         settings.setdefault("default", option.default)
         shown = "" if settings["default"] is None else f" ({show(option.default)})"
-        self.add_argument(flag, metavar="N", help=option.meaning + shown, action=_Read, const=option, **settings)
+        self.add_argument(
+            flag,
+            metavar="|".join(option.choices) or "N",
+            help=option.meaning + shown,
+            action=_Read,
+            const=option,
+            **settings,
+        )
 
 
 class _Read(argparse.Action):

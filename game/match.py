@@ -66,7 +66,7 @@ class Match:
         return actions
 
     def play(self, actions: Array) -> None:
-        self.table.actions.flat = actions
+        self.table.actions.flat[:] = actions
         self.table.step(self.table.everyone)
         self.record += self.table.actions.tobytes()
 

@@ -113,3 +113,4 @@ class Options:
 
 
 SEED = Option(0, "The same seed gives the same result.", 0, 2**48 - 1)
+CORES = Option(0, "Processes to use. 0 takes every core.", 0, 1024)

@@ -1,5 +1,7 @@
 """Who can sit in a seat: a person, a script or a network."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -43,8 +45,25 @@ class Script:
     settings: Settings
     name: str
 
+    @functools.cached_property
+    def _choose(self) -> Callable[..., Array]:
+        return self.settings.engine.script(self.settings, self.name)
+
     def act(self, view: View) -> Array:
-        return self.settings.engine.scripts[self.name](*view)
+        return self._choose(*view)
+
+
+@runtime_checkable
+class Outsider(Player, Protocol):
+    """A player that is someone else's code: it may be slow, and may fail."""
+
+    complaint: str  # why it missed its last turn, if it did
+
+
+def escape_mask(settings: Settings, view: View, meaning: Array) -> Array:
+    """The `rich` encoding's action mask, for outputs that stand for the actions in `meaning`."""
+    rich = settings.engine.encodings["rich"](settings).see(view)
+    return ((meaning[:, :, None] == rich.meaning[:, None]) & rich.allowed[:, None]).any(axis=2)
 
 
 class Roster(Protocol):

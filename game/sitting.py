@@ -9,7 +9,7 @@ from typing import Any
 from game.errors import UserError, plain
 from game.files import tidy_name
 from game.match import Match
-from game.players import Player, Roster, Script, Thinker
+from game.players import Outsider, Player, Roster, Script, Thinker
 from game.replay import Length, Setup
 from game.scores.store import Person, RecordedSet, Scores, set_seeds
 from game.settings import Settings
@@ -113,7 +113,7 @@ def warm_up(settings: Settings, players: Sequence[Player | None]) -> None:
     for player in filter(None, players):
         if isinstance(player, Thinker):
             player.think(match.view(0))
-        if isinstance(player, Script | Thinker):  # a user's own bot is never asked about a game that is not real
+        if not isinstance(player, Outsider):  # which is never asked about a game that is not real
             player.act(match.view(0))
     settings.engine.encodings["paper"](settings).see(match.view(0))
     match.play(match.choices([None] * settings.per_board, {}))

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from game.catalog import read_settings
 from game.replay import Length
+from game.scores.protocol import PACES, TURN_BY_TURN
 from game.settings import Settings
-
-TURN_BY_TURN = "turn by turn"
-PACES = {"slow": 0.65, "normal": 1.0, "fast": 1.5, TURN_BY_TURN: 1.0}  # times the game's own pace
 
 
 @dataclass(frozen=True)

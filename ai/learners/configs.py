@@ -123,7 +123,7 @@ class PPO(Config):
     discount: float = option(0.99, "γ: what a reward is worth for each step that it is later.", 0, 1)
     smoothing: float = option(0.95, "λ in generalised advantage estimation.", 0, 1)
     clip: float = option(0.2, "How far one update may move an action's probability, as a ratio.", 0.001, 10)
-    entropy: float = option(0.05, "The reward for staying undecided at the start. It falls likewise.", 0, 10)
+    entropy: float = option(0.02, "The reward for staying undecided at the start. It falls likewise.", 0, 10)
     step_reward: float = option(-0.01, "Snake: the reward for a step without food.", -5, 5)
     side_by_side: int = option(256, "Games played at once.", 1, 2048)
     rollout: int = option(32, "Steps of each game between updates.", 1, 256)

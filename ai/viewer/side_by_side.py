@@ -48,12 +48,18 @@ class SideBySide(Screen):
         for exhibit in self.exhibits:
             exhibit.deal(seed)
 
+    def _step(self) -> None:
+        for exhibit in self.exhibits:
+            exhibit.step()
+
+    def _next_overlay(self) -> None:
+        for exhibit in self.exhibits:
+            exhibit.lens.cycle()
+
     def commands(self) -> list[Command]:
-        overlay = (
-            self.exhibits[0].lens.command()._replace(run=lambda: [exhibit.lens.cycle() for exhibit in self.exhibits])
-        )
+        overlay = self.exhibits[0].lens.command()._replace(run=self._next_overlay)
         return [
-            *self.transport.commands(lambda: [exhibit.step() for exhibit in self.exhibits]), overlay,
+            *self.transport.commands(self._step), overlay,
             Command("R", "Restart", lambda: self._deal(self.exhibits[0].seed)), Command("N", "Next seed", self._deal), *super().commands(),
         ]  # fmt: skip
 

@@ -15,10 +15,11 @@ from ai.viewer.side_by_side import SideBySide
 from game.errors import UserError
 from game.scores import baselines
 from game.scores.baselines import Standing
+from game.scores.protocol import PACES
 from game.scores.store import Scores
 from game.settings import Settings
 from game.sitting import Seat, casual_bout, measured_bout
-from game.terms import PACES, Terms
+from game.terms import Terms
 from game.ui import mind, widgets
 from game.ui.box import Box
 from game.ui.chart import draw_charts

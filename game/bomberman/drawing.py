@@ -30,7 +30,7 @@ class Scene:
     def __init__(self, board: int) -> None:
         self.effects = Effects()
         self.facing = [(0, 0)] * len(COLOURS)
-        self.died = [-FALL] * len(COLOURS)
+        self.died = [-math.inf] * len(COLOURS)
         self.lit: dict[tuple[int, int], float] = {}  # when each cell last burned
 
     def colour(self, seat: int) -> Colour:

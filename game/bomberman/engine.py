@@ -8,6 +8,7 @@ from game.bomberman.bombs import forget_spent_bombs
 from game.bomberman.encoding import paper_encoding
 from game.bomberman.rich import rich_encoding
 from game.bomberman.rules import step
+from game.bomberman.search import search
 from game.bomberman.types import (
     ARCADE_DEATH_POINTS,
     ARCADE_SUDDEN_DEATH,
@@ -74,15 +75,16 @@ ENGINE = Engine(
     state=STATE,
     deal=_deal,
     step=_step,
-    scripts={"scripted": scripts.scripted, "random": scripts.random, "dodger": scripts.dodger, "wait": scripts.wait},
+    script=scripts.named,
     encodings={"paper": paper_encoding, "rich": rich_encoding},
     carry_on=lambda view: scripts.wait(*view),
     measure=_measure,
     overlook=_overlook,
-    search=lambda view, meaning, allowed: allowed,
+    search=search,
     what_ifs=_standing_on_each_tile,
     what_if="standing on that tile",
     forfeit=lambda state: ARCADE_DEATH_POINTS if state["arcade"] else THESIS_DEATH_POINTS,
     truncation=Ending.TIME_UP,
+    facts=(),
     return_scale=200.0,
 )

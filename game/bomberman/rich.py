@@ -31,7 +31,7 @@ _STATUS_START = _MAP_VALUES + ACTIONS * _COLUMNS
 def draw_maps(state: Record, seat: int, forecast: Record, maps: Array) -> None:
     corner = state.corner[seat]
     flip_x, flip_y = -1 if corner >> 1 else 1, -1 if corner & 1 else 1
-    middle_x, middle_y = (state.x[seat], state.y[seat]) if state.arcade else (np.int8(RADIUS), np.int8(RADIUS))
+    middle_x, middle_y = state.x[seat] if state.arcade else RADIUS, state.y[seat] if state.arcade else RADIUS
     for row in range(SIDE):
         for column in range(SIDE):
             x, y = middle_x + (column - RADIUS) * flip_x, middle_y + (row - RADIUS) * flip_y
@@ -107,4 +107,4 @@ def rich_encoding(settings: Bomberman) -> Encoding:
         Channel("look-ahead", (ACTIONS, len(OUTLOOK)), columns=OUTLOOK, rows=settings.actions),
         Channel("status", (1, len(STATUS)), signed=True, columns=STATUS),
     )
-    return Encoding("rich", channels, ACTIONS, _fill, _tiles)
+    return Encoding("rich", channels, ACTIONS, _fill, _tiles, highest=2.0)

@@ -1,10 +1,13 @@
 """Players that follow fixed rules."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from game.bomberman.bombs import is_floor
 from game.bomberman.forecast import FORECAST, escapes
 from game.bomberman.outlook import DIG, HEAT, ITEM, RIVAL, ROOM, SHELTER, TRAPS, WARY, look_ahead, workspace
+from game.bomberman.settings import Bomberman
 from game.bomberman.types import ACTIONS, COLUMNS, DX, DY, MOVES, Action
 from game.kernel import Array, Record, inner_kernel, kernel
 from game.streams import below, one_of, uniform
@@ -91,10 +94,6 @@ def _arcade(states: Array, streams: Array, games: Array, seats: Array) -> Array:
     return actions
 
 
-def scripted(states: Array, streams: Array, games: Array, seats: Array) -> Array:
-    return (_arcade if states["arcade"][0] else _thesis)(states, streams, games, seats)
-
-
 @kernel
 def dodger(states: Array, streams: Array, games: Array, seats: Array) -> Array:
     """At random among the actions, bombs included, after which an escape from all known bombs exists."""
@@ -114,3 +113,7 @@ def random(states: Array, streams: Array, games: Array, seats: Array) -> Array:
 
 def wait(states: Array, streams: Array, games: Array, seats: Array) -> Array:
     return np.full(len(games), Action.WAIT, np.int8)
+
+
+def named(settings: Bomberman, name: str) -> Callable[..., Array]:
+    return {"scripted": _arcade if settings.arcade else _thesis, "dodger": dodger, "random": random, "wait": wait}[name]

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from game.errors import pick, plain
 from game.evaluation import evaluate, interval, student_interval
 from game.players import Roster
-from game.scores.store import LEVELS, Scores, people_in, set_seeds
+from game.scores.protocol import LEVELS, PACES
+from game.scores.store import Scores, people_in, set_seeds
 from game.settings import Settings
-from game.terms import PACES, Terms
+from game.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -102,3 +105,42 @@ def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
         for standing in groups(recorded(scores, terms)) + _people(scores, terms, own):
             found.append((standing.name if pace == "normal" else f"{standing.name} ({pace})", standing))
     return found
+
+
+def bots_to_compare(roster: Roster, settings: Settings, extra: Sequence[str] = ()) -> list[str]:
+    """`extra` players that cannot play these settings are left out."""
+    able = {plain(name): name for name in roster.names(settings)} if extra else {}
+    return list(
+        dict.fromkeys(
+            [*roster.shipped(settings), "scripted", *(able[plain(name)] for name in extra if plain(name) in able)]
+        )
+    )
+
+
+def all_results(scores: Scores, roster: Roster, game: str | None, extra: Sequence[str]) -> list[dict[str, Any]]:
+    """A table for each set of terms that anyone has recorded under."""
+    played = [terms for terms in scores.terms_played("set") if game in (None, terms.settings.game)]
+    for name in extra if played else ():
+        pick(
+            name, (known for terms in played for known in roster.names(terms.settings)), "player for these games called"
+        )
+    tables = []
+    for terms in played:
+        if people := recorded(scores, terms):
+            bots = [
+                bot_standing(roster, name, terms, seeds_played(people))
+                for name in bots_to_compare(roster, terms.settings, extra)
+            ]
+            rows = [
+                {
+                    "name": row.name,
+                    "kind": row.kind,
+                    "note": row.note,
+                    "games": row.games,
+                    "mean": row.mean,
+                    "mean_ci": row.interval,
+                }
+                for row in (*groups(people), *people, *bots)
+            ]
+            tables.append({"terms": str(terms), "measure": terms.settings.score, "rows": rows})
+    return tables

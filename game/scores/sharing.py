@@ -12,7 +12,8 @@ from game.files import tidy_name
 from game.match import rerun
 from game.replay import unpack
 from game.scores.baselines import Standing
-from game.scores.store import SET_SIZE, Scores, insert, people_in, result_columns, set_seeds
+from game.scores.protocol import SET_SIZE
+from game.scores.store import Scores, insert, people_in, result_columns, set_seeds
 from game.spreadsheet import Text, write_csv
 from game.terms import read_terms
 

@@ -11,14 +11,11 @@ from typing import Any
 from game.errors import UserError, pick, plain
 from game.files import opening, saves, tidy_name
 from game.match import Match
-from game.options import Option
 from game.replay import Replay, unpack
 from game.scores.database import connected
+from game.scores.protocol import LEVELS, SET_SIZE
 from game.streams import game_seeds
 from game.terms import Terms, read_terms
-
-LEVELS = ("novice", "experienced")
-SET_SIZE = Option(10, "Games in a set.", 1, 1000)
 
 
 def set_seeds(count: int) -> list[int]:

@@ -85,7 +85,7 @@ class Scene:
         tile = grid.tile
         checks = np.array(FLOORS, np.uint8)[np.indices(walls.T.shape).sum(axis=0) % 2]
         canvas.surface.blit(pygame.transform.scale(pygame.surfarray.make_surface(checks), canvas.surface.size))
-        for colour, lift in ((WALL_SIDE, 0), (WALL, 0.13)):
+        for colour, lift in ((WALL_SIDE, 0.0), (WALL, 0.13)):
             for across, lines in ((True, walls), (False, walls.T)):
                 for line, flags in enumerate(lines):  # each run of wall is one rounded bar
                     for start, stop in np.flatnonzero(np.diff(flags, prepend=0, append=0)).reshape(-1, 2).tolist():

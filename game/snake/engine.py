@@ -47,7 +47,7 @@ ENGINE = Engine(
     state=STATE,
     deal=_deal,
     step=_step,
-    scripts={"scripted": scripts.scripted, "random": scripts.random, "dodger": scripts.dodger},
+    script=lambda settings, name: getattr(scripts, name),
     encodings={"paper": paper_encoding, "rich": rich_encoding},
     carry_on=lambda view: view.states["heading"][view.games],
     measure=_measure,
@@ -57,5 +57,6 @@ ENGINE = Engine(
     what_if="the only apple being on that tile",
     forfeit=lambda state: 0,
     truncation=None,
+    facts=("length",),
     return_scale=10.0,
 )

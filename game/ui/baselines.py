@@ -56,8 +56,7 @@ class Baselines(Screen):
             self.accent = ACCENTS[terms.settings.game]
         if terms and self.persons:
             roster, games = self.window.services.roster, baselines.seeds_played(self.persons)
-            runs = [name for name in roster.names(terms.settings) if name in self.extra] if self.extra else []
-            for name in dict.fromkeys([*roster.shipped(terms.settings), "scripted", *runs]):
+            for name in baselines.bots_to_compare(roster, terms.settings, self.extra):
                 if (terms, name, games) not in self.bots:
                     self.bots[terms, name, games] = self.window.prepare(
                         functools.partial(baselines.bot_standing, roster, name, terms, games)

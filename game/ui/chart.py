@@ -94,7 +94,7 @@ def _draw_axes(canvas: Canvas, plot: Plot, axes: Axes) -> None:
 
 
 def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
-    below = 0.0
+    below = np.zeros(1)
     for series in plot.series:
         colour = colour_of(series)
         if plot.style == "stacked" and len(series.x) > 1:

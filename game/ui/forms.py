@@ -1,6 +1,6 @@
 """Controls for any `Options`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from game.errors import UserError
 from game.options import Option, show
@@ -28,6 +28,27 @@ def fault(name: str, option: Option, text: str) -> str:
     return ""
 
 
+def _setting_choice(
+    ui: Ui,
+    box: Box,
+    settings: Settings,
+    name: str,
+    offered: Sequence[str],
+    change: Callable[[Settings], object],
+    possible: Callable[[Settings], bool],
+) -> None:
+    variants = {text: settings.seating(4).but(**{name: text}) for text in offered}
+    texts = [text for text, variant in variants.items() if possible(variant)]
+    widgets.choice(
+        ui,
+        box,
+        name,
+        texts or [show(getattr(settings, name))],
+        show(getattr(settings, name)),
+        lambda text: change(variants.get(text, settings)),
+    )
+
+
 def settings_rows(
     ui: Ui,
     form: Box,
@@ -38,16 +59,5 @@ def settings_rows(
     """A row of choices for each of a game's settings, apart from the number of seats."""
     for name, option in settings.options().items():
         if offered := option.choices or settings.boards_on_offer.get(name):
-            variants = {text: settings.seating(4).but(**{name: text}) for text in offered}
-            variants = {text: variant for text, variant in variants.items() if possible(variant)}
-            variants[show(getattr(settings, name))] = settings
-            box = widgets.labelled(ui.canvas, form, label(name).capitalize())
-            widgets.choice(
-                ui,
-                box,
-                name,
-                list(variants.values()),
-                settings,
-                change,
-                lambda variant, name=name: show(getattr(variant, name)),
-            )  # type: ignore[misc]
+            row = widgets.labelled(ui.canvas, form, label(name).capitalize())
+            _setting_choice(ui, row, settings, name, offered, change, possible)

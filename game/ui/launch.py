@@ -40,16 +40,22 @@ def require_display() -> None:
         )
 
 
+def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
+    require_display()
+    from game.ui.window import Window
+
+    sys.setswitchinterval(0.0005)  # so that background jobs give the frame its turn promptly
+    return Window(load_services)
+
+
 def run_window(load_services: Callable[[], "Services"], first: Callable[["Window"], "Screen"] | None = None) -> None:
     """Shows Home at once. `first`, if given, is built in the background and laid over it."""
-    require_display()
+    window = prepare_window(load_services)
     from game.ui.dialogs import Waiting
     from game.ui.home import Home
     from game.ui.jobs import in_background
-    from game.ui.window import FRAME, Window
+    from game.ui.window import FRAME
 
-    sys.setswitchinterval(0.0005)  # so that background jobs give the frame its turn promptly
-    window = Window(load_services)
     try:
         window.push(Home(window))
         window.draw()

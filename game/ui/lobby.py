@@ -4,9 +4,9 @@ import functools
 
 from game.catalog import GAMES
 from game.files import tidy_name
+from game.scores.protocol import PACES, TURN_BY_TURN
 from game.settings import Settings
 from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival
-from game.terms import PACES, TURN_BY_TURN
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import describe_keys

@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, wait
 from typing import Any
 
 import pygame
 
 from game.errors import UserError, explain
-from game.players import Thinker
+from game.players import Outsider, Thinker
+from game.scores.protocol import PACES, TURN_BY_TURN
 from game.scores.store import Scores
 from game.settings import Settings
 from game.sitting import Bout, Sitting, quick_bout, warm_up
 from game.steering import Steering
-from game.terms import PACES, TURN_BY_TURN
 from game.ui import mind
 from game.ui.box import Box
 from game.ui.canvas import Canvas
 from game.ui.controls import control_of, describe_keys
 from game.ui.dialogs import Dialog, confirm
 from game.ui.focus import Ui
+from game.ui.jobs import in_background
 from game.ui.lens import CAPTION_HEIGHT, Lens
 from game.ui.result import Result
 from game.ui.screen import Command, Screen, header
@@ -44,6 +46,10 @@ class Play(Screen):
         self.steering = [Steering(bout.settings, 0.35 if self.waits else 0.17) for _ in bout.people]
         self.lens = Lens()
         self.watched: int | None = None  # the player whose heatmaps are shown
+        self.outsiders = {
+            index: seat.player for index, seat in enumerate(bout.seats) if isinstance(seat.player, Outsider)
+        }
+        self._outside: Future[dict[int, int]] | None = None
         self._start()
 
     def _start(self) -> None:
@@ -52,6 +58,7 @@ class Play(Screen):
         self.since_end, self.skipping, self.save_trouble = 0.0, False, ""
         self.reading: mind.Reading | None = None
         self._let_go()
+        self._ask_outsiders()
 
     def next_game(self, afresh: bool = False) -> None:
         self.sitting.next_game(afresh)
@@ -147,8 +154,9 @@ class Play(Screen):
 
     def _turn(self) -> None:
         match, orders = self.sitting.match, self._orders()
-        if orders is None:
+        if orders is None or (self._outside and not self._outside.done()):
             return
+        orders |= self._outside.result() if self._outside else {}
         try:
             self.sitting.begin()
         except (UserError, OSError):
@@ -165,9 +173,21 @@ class Play(Screen):
             self.sitting.count_win()
         if match.over or playing != self.people_playing:
             self.save()
-        for player in self.sitting.players:
-            if complaint := getattr(player, "complaint", ""):
-                self.window.tell(complaint, BAD)
+        for outsider in self.outsiders.values():
+            if outsider.complaint:
+                self.window.tell(outsider.complaint, BAD)
+        self._ask_outsiders()
+
+    def _ask_outsiders(self) -> None:
+        """Users' own bots think between turns, off the drawing thread."""
+        match, earlier = self.sitting.match, self._outside
+
+        def ask() -> dict[int, int]:
+            wait([earlier] if earlier else [])  # a bot answers one question at a time
+            asked = (player for player in self.outsiders if match.playing(player) and not match.over)
+            return {player: int(self.outsiders[player].act(match.view(player))[0]) for player in asked}
+
+        self._outside = in_background(ask) if self.outsiders else None
 
     def update(self, seconds: float) -> None:
         match = self.sitting.match

@@ -3,10 +3,11 @@
 import functools
 
 from game.catalog import GAMES
-from game.scores.store import LEVELS, SET_SIZE, RecordedSet, Scores
+from game.scores.protocol import LEVELS, PACES, SET_SIZE, TURN_BY_TURN
+from game.scores.store import RecordedSet, Scores
 from game.settings import Settings
 from game.sitting import measured_bout
-from game.terms import PACES, TURN_BY_TURN, Terms
+from game.terms import Terms
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import describe_keys

@@ -1,6 +1,7 @@
 """Every sound is synthesised here. With no sound device, all is silent."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def _blast() -> Wave:
     return thump + 1.3 * rumble * np.linspace(1, 0, len(thump)) ** 3
 
 
-RECIPES = {
+RECIPES: dict[str, Callable[[], Wave]] = {
     "move": lambda: _tone(620, 700, 0.035, 0.15),
     "press": lambda: _tone(520, 880, 0.07, 0.25),
     "count": lambda: _tone(440, 440, 0.14),

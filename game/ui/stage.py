@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from game.kernel import Array
 from game.match import Match
+from game.settings import Settings
 from game.ui.box import Box
 from game.ui.canvas import Canvas
 from game.ui.grid import Grid, Scene
@@ -14,10 +15,13 @@ from game.words import signed
 CARD = 54
 
 
+def scene_for(settings: Settings, board: int) -> Scene:
+    return importlib.import_module(f"game.{settings.game}.drawing").Scene(board)
+
+
 class Stage:
     def __init__(self, match: Match) -> None:
-        kind: type[Scene] = importlib.import_module(f"game.{match.settings.game}.drawing").Scene
-        self.scenes = [kind(board) for board in range(match.setup.boards)]
+        self.scenes = [scene_for(match.settings, board) for board in range(match.setup.boards)]
         self.grids: list[Grid] = []  # where the boards were last drawn
         self.now = 0.0
         self.show(match)

@@ -8,7 +8,6 @@ from typing import Any
 import imageio_ffmpeg
 import pygame
 
-from game.errors import UserError
 from game.files import replacing
 from game.match import Match
 from game.replay import Replay
@@ -56,7 +55,6 @@ def write_frames(path: Path, pictures: Iterable[pygame.Surface], size: tuple[int
 
 
 def export_video(replay: Replay, path: Path) -> None:
-    if (suffix := path.suffix.lower()) not in FORMATS:
-        raise UserError(f"{path} must end in .mp4 or .gif.")
+    suffix = path.suffix.lower()
     size, rate = FORMATS[suffix]
     write_frames(path, frames(replay, size, rate, LONGEST[suffix]), size, rate)

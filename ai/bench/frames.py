@@ -1,0 +1,142 @@
+"""Frame times of the real window at 1920×1080 while a run trains, and what watching costs that run."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ai.bench import Timing
+from ai.bench.starting import screen_or_dummy
+from ai.learners.configs import PPO, QLearning
+from ai.runs import ALIVE, Plan, Run, create_run
+from ai.training import launch
+from ai.viewer.compare import Compare
+from ai.viewer.desk import Desk
+from ai.viewer.watch import Watch
+from game.bomberman.settings import Bomberman
+from game.errors import UserError
+from game.options import Size
+from game.overlays import OVERLAYS
+from game.sitting import casual_bout, seat_players
+from game.snake.settings import Snake
+from game.ui.home import Home
+from game.ui.launch import prepare_window
+from game.ui.play import Play
+from game.ui.screen import Screen
+from game.ui.settings_screen import SettingsScreen
+from game.ui.window import Window
+
+SECONDS = 5
+BIG_RUNS, BIG_ROWS = 8, 100_000
+
+
+@contextlib.contextmanager
+def _window() -> Iterator[Window]:
+    screen_or_dummy()
+    window = prepare_window(Desk)
+    window.native.size = (1920, 1080)
+    window.push(SettingsScreen(window))
+    try:
+        yield window
+    finally:
+        window.close()
+
+
+@contextlib.contextmanager
+def _training(plan: Plan) -> Iterator[Run]:
+    run = create_run(plan)
+    launch(run)
+    try:
+        while (status := run.status()).state != "training" or not status.steps:
+            if status.state not in ALIVE:
+                raise UserError(f"The benchmark's run failed: {status.reason}")
+            time.sleep(0.2)
+        yield run
+    finally:
+        run.ask("stop")
+        while run.status().state in ALIVE:
+            time.sleep(0.1)
+
+
+def _show(window: Window, seconds: float, each_frame: Callable[[], object] = lambda: None) -> list[float]:
+    times: list[float] = []
+    end = time.perf_counter() + seconds
+
+    def note(taken: float) -> None:
+        times.append(taken)
+        each_frame()
+        window.running = time.perf_counter() < end
+
+    window.running = True
+    window.run(note)
+    return times
+
+
+@contextlib.contextmanager
+def _showing(window: Window, screen: Screen) -> Iterator[None]:
+    window.push(screen)
+    _show(window, 1.5)
+    yield
+    while screen in window.stack:
+        window.pop()
+
+
+def _frame_time(name: str, times: list[float]) -> Timing:
+    return Timing(f"99th-percentile frame: {name}", 1000 * float(np.percentile(times, 99)), "ms", at_most=16)
+
+
+def _big_run(number: int) -> Run:
+    run, count = create_run(Plan.of(Bomberman(), QLearning()), f"big-{number}"), np.arange(1, BIG_ROWS + 1)
+    points = np.log(count) * 30 + np.random.default_rng(number).normal(0, 40, BIG_ROWS)
+    table = np.column_stack([count, count * 10, count * 500, count / 1000, points, np.ones(BIG_ROWS)])
+    np.savetxt(run.metrics, table, "%.6g", ",", header="test,games,total_steps,seconds,points,version", comments="")
+    return run
+
+
+def frames() -> Iterator[Timing]:
+    with _window() as window:
+        for settings in (Bomberman(), Snake()):
+            with (
+                _training(Plan.of(settings, PPO(steps=10**8, tests=2000, test_games=10))) as run,
+                _showing(window, watch := Watch(window, run)),
+            ):
+                yield _frame_time(f"watching {settings.title} train", _show(window, SECONDS))
+                by_overlay = {}
+                for overlay in OVERLAYS:
+                    watch.exhibit.lens.choose(overlay)
+                    by_overlay[overlay] = _frame_time("the same with its slowest overlay on", _show(window, SECONDS))
+                yield max(by_overlay.values(), key=lambda timing: timing.value)
+        big = [_big_run(number) for number in range(BIG_RUNS)]
+        with _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
+            with _showing(window, Compare(window, [*big, run])):
+                yield _frame_time(
+                    f"{BIG_RUNS} runs of {BIG_ROWS:,} rows compared with a live one", _show(window, SECONDS)
+                )
+            for settings, players in ((Bomberman(rules="arcade"), 4), (Snake(Size(64, 48)), 2)):
+                seats = seat_players(window.services.roster, settings, ["champion"] * players, "")
+                play = Play(window, casual_bout(settings, seats, pace="fast"))
+                play.watched = 0
+                with _showing(window, play):
+                    yield _frame_time(f"{settings}, with heatmaps", _show(window, SECONDS))
+        with _showing(window, Home(window)):
+            yield _frame_time("Home", _show(window, SECONDS))
+        start = time.process_time()
+        _show(window, SECONDS)
+        yield Timing("an idle menu", 100 * (time.process_time() - start) / SECONDS, "% of a core", at_most=10)
+
+
+def watching() -> Iterator[Timing]:
+    """Alternates the two, since a run's speed drifts as it learns."""
+    steps, seconds = [0, 0], [0.0, 0.0]
+    with _window() as window, _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
+        for watched in (0, 1, 1, 0, 0, 1, 1, 0):
+            with _showing(window, Watch(window, run) if watched else SettingsScreen(window)):
+                before = run.status()
+                _show(window, 4)
+                after = run.status()
+            steps[watched] += after.steps - before.steps
+            seconds[watched] += after.updated - before.updated
+    yield Timing(
+        "a run that is watched", steps[1] / seconds[1], "steps/s", steps[0] / seconds[0], "unwatched", at_least=0.95
+    )

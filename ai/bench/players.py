@@ -1,0 +1,81 @@
+"""How fast the shipped bots choose, and how fast the environments step."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+import ai.envs  # noqa: F401  (registers the environments)
+from ai.bench import Timing, rate
+from ai.roster import Everyone
+from game.bomberman.settings import Bomberman
+from game.match import Match
+from game.options import Size
+from game.replay import Setup
+from game.sitting import warm_up
+from game.snake.settings import Snake
+
+VECTOR = 256
+
+
+def bots() -> Iterator[Timing]:
+    roster = Everyone()
+    for settings in (
+        Bomberman(),
+        Bomberman(rules="arcade"),
+        Snake(),
+        Snake(Size(24, 16), "dense"),
+        Snake(Size(64, 48)),
+    ):
+        slowest = 0.0
+        for name in roster.shipped(settings):
+            bot, times = roster.load(name, settings), []
+            warm_up(settings, [bot])
+            for seed in range(5):
+                match = Match(Setup(settings, seed, (name,) * settings.per_board))
+                while match.playing(0) and match.turn < 1000:
+                    start = time.perf_counter()
+                    bot.act(match.view(0))
+                    times.append(time.perf_counter() - start)
+                    match.play(match.choices([bot] * settings.per_board, {}))
+            slowest = max(slowest, 1000 * float(np.percentile(times, 99)))
+        yield Timing(f"slowest bot's 99th-percentile move, {settings}", slowest, "ms", at_most=5)
+
+
+def _single(name: str) -> float:
+    environment = gymnasium.make(name)
+    environment.reset(seed=0)
+    space: Any = environment.action_space
+    actions = np.random.default_rng(0).integers(space.n, size=2000).tolist()
+
+    def play() -> float:
+        for action in actions:
+            _, _, terminated, truncated, _ = environment.step(action)
+            if terminated or truncated:
+                environment.reset()
+        return len(actions)
+
+    return rate(play)
+
+
+def _vector(name: str) -> float:
+    environments = gymnasium.make_vec(name, VECTOR)
+    environments.reset(seed=0)
+    actions = [environments.action_space.sample() for _ in range(50)]
+
+    def play() -> float:
+        for action in actions:
+            environments.step(action)
+        return VECTOR * len(actions)
+
+    return rate(play)
+
+
+def environments() -> Iterator[Timing]:
+    """Random actions, with observations and resets."""
+    for name in ("FuseFang/Bomberman-v0", "FuseFang/Snake-v0"):
+        cart_pole = _single("CartPole-v1")
+        yield Timing(name, _single(name), "steps/s", cart_pole, "CartPole-v1", at_least=1)
+        yield Timing(f"{name}, {VECTOR} at once", _vector(name), "steps/s", cart_pole, "CartPole-v1", at_least=10)

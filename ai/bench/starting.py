@@ -1,0 +1,59 @@
+"""How soon commands answer and Home appears, each in a fresh process."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+
+from ai.bench import Timing
+from ai.learners.configs import PPO
+from ai.runs import Plan, Status, create_run
+from game.files import ROOT
+from game.snake.settings import Snake
+
+MAIN = str(ROOT / "main.py")
+# Runs the real command, and leaves as soon as a screen of the given class has been drawn.
+_UNTIL = f"""
+import os, sys
+sys.path.insert(0, {str(ROOT)!r})
+import main
+from game.ui import launch, window
+draw = window.Window.draw
+def draw_then_leave(self):
+    draw(self)
+    if type(self.top).__name__ == sys.argv[1]:
+        os._exit(0)
+window.Window.draw = draw_then_leave
+main.main(sys.argv[2:])
+"""
+
+
+def screen_or_dummy() -> None:
+    """Where there is no display, frames are drawn but not shown."""
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+
+
+def _seconds(*words: str, times: int = 5, **variables: str) -> float:
+    taken = []
+    for _ in range(times):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *words], check=True, capture_output=True, env=os.environ | variables)
+        taken.append(time.perf_counter() - start)
+    return statistics.median(taken)
+
+
+def start() -> Iterator[Timing]:
+    screen_or_dummy()
+    yield Timing("fusefang --help", _seconds(MAIN, "--help"), "s", at_most=0.3)
+    yield Timing("Home appears", _seconds("-c", _UNTIL, "Home"), "s", at_most=1)
+    yield Timing("from the command to a game", _seconds("-c", _UNTIL, "Play", "play", "bomberman", times=3), "s")
+    with tempfile.TemporaryDirectory() as empty:
+        first = _seconds("-c", _UNTIL, "Play", "play", "bomberman", times=1, FUSEFANG_CACHE=empty)
+    yield Timing("the same on the very first start", first, "s", at_most=20)
+    for number in range(500):
+        create_run(Plan.of(Snake(), PPO()), f"run-{number}").write_status(Status("finished", curve=[1.0] * 40))
+    yield Timing("fusefang runs, with 500 runs", _seconds(MAIN, "runs"), "s", at_most=0.3)

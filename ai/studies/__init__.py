@@ -1,0 +1,1 @@
+"""Each paper's whole experiment, run and reported."""
