@@ -151,7 +151,7 @@ class Bot:
         scores, worth = self.judge(sight.observation)
         allowed = sight.allowed if self.card.mask else np.ones_like(sight.allowed)
         if self.card.search:
-            allowed = self._engine.search(view, sight.meaning, allowed)
+            allowed = self._engine.search(view, sight, allowed)
         return sight, softmax(scores, allowed) if self.card.is_policy else scores, allowed, worth
 
     def think(self, view: View) -> Thought:

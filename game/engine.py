@@ -101,8 +101,8 @@ class Engine:
     measure: Callable[[Array, Array], dict[str, Array]]
     # The view less the threats that an inattentive player misses, each with the given chance.
     overlook: Callable[[View, float], View]
-    # (view, meaning, allowed) -> a narrower `allowed`, found by looking further ahead
-    search: Callable[[View, Array, Array], Array]
+    # (view, its `rich` sight, allowed) -> a narrower `allowed`, found by looking further ahead
+    search: Callable[[View, Sight, Array], Array]
     # (state, seat) -> a state for each tile's what-if, and the tiles' x and y; the sentence says what changed
     what_ifs: Callable[[Any, int], tuple[Array, Array, Array]]
     what_if: str

@@ -31,14 +31,22 @@ _CACHE = os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefa
 _FOLDER = os.path.join(_CACHE, "kernels", sources_key())
 
 
+def _widened(kind: Any) -> Any:
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind.signed else numba.types.unliteral(kind)
+
+
 def _compiler(**flags: Any) -> Callable[[Function], Function]:
     def compile_(function: Function) -> Function:
         # numba reads the folder as it decorates, so other users of numba in this process keep their own.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _FOLDER
         try:
-            return cast(Function, numba.njit(error_model="numpy", **flags)(function))
+            compiled = numba.njit(error_model="numpy", **flags)(function)
         finally:
             numba.config.CACHE_DIR = theirs
+        # Left alone, numba compiles a function again for every constant and every width of integer passed to it.
+        template = compiled.get_call_template
+        compiled.get_call_template = lambda args, named: template(tuple(map(_widened, args)), named)
+        return cast(Function, compiled)
 
     return compile_
 
@@ -50,6 +58,8 @@ _INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 inner_kernel = _compiler(**_INNER, forceinline=True)
 # A large inner kernel with several callers: a copy in each would only slow compiling.
 shared_kernel = _compiler(**_INNER)
+# An inner kernel that mostly calls large ones. It is pasted into its caller, or they would all be optimised once more.
+pasted_kernel = _compiler(**_INNER, inline="always")
 # An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules.
 vector_kernel = _compiler(**_INNER, forceinline=True, fastmath={"reassoc", "contract", "arcp", "nsz", "afn"})
 

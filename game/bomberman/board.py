@@ -7,12 +7,14 @@ from game.bomberman.types import (
     ARCADE_SUDDEN_DEATH,
     ARCADE_WIDTH,
     CLOSING_PACE,
+    CLOSING_RINGS,
     COLUMNS,
     CRATE_CHANCE,
     DROP_CHANCE,
     ROWS,
     SEATS,
     THESIS_SIDE,
+    TURN_LIMIT,
     Item,
     Tile,
 )
@@ -25,8 +27,8 @@ def _closing_turns() -> Array:
     y, x = np.mgrid[:ARCADE_HEIGHT, :ARCADE_WIDTH]
     x, y = np.minimum(x, x[:, ::-1]), np.minimum(y, y[::-1])
     _, order = np.unique(np.minimum(x, y) * COLUMNS + np.maximum(x, y), return_inverse=True)
-    turns: Array = ARCADE_SUDDEN_DEATH + CLOSING_PACE * order.reshape(x.shape)
-    return turns
+    turns = ARCADE_SUDDEN_DEATH + CLOSING_PACE * order.reshape(x.shape)
+    return np.where(np.minimum(x, y) < CLOSING_RINGS, turns, TURN_LIMIT)
 
 
 CLOSES_AT = _closing_turns()

@@ -5,7 +5,17 @@ import math
 import numpy as np
 
 from game.bomberman.board import CLOSES_AT
-from game.bomberman.types import ARCADE_FUSE, ARCADE_SUDDEN_DEATH, DX, DY, THESIS_FUSE, THESIS_SUDDEN_DEATH, Item, Tile
+from game.bomberman.types import (
+    ARCADE_BELL,
+    ARCADE_FUSE,
+    ARCADE_SUDDEN_DEATH,
+    DX,
+    DY,
+    THESIS_FUSE,
+    THESIS_SUDDEN_DEATH,
+    Item,
+    Tile,
+)
 from game.kernel import Array, Record
 from game.ui.box import Box
 from game.ui.canvas import Canvas
@@ -50,6 +60,8 @@ class Scene:
     def alert(self, state: Record) -> str:
         if not state["arcade"]:
             return "Sudden death" if state["turn"] > THESIS_SUDDEN_DEATH else ""
+        if state["turn"] > ARCADE_BELL - 75:
+            return f"Most points wins in {ARCADE_BELL - state['turn']} turns"
         return "The walls are closing in" if state["turn"] >= ARCADE_SUDDEN_DEATH - 2 * WARNING_TURNS else ""
 
     def notice(self, before: Record, after: Record, now: float) -> list[str]:
@@ -61,7 +73,7 @@ class Scene:
             > ((before["slide"] > 0) & (before["fuse"] > 0)).sum(),
             "blast": ((after["fire"] >= before["fire"]) & (after["fire"] > 0)).any(),
             "wall": ((after["tile"] == Tile.WALL) & (before["tile"] != Tile.WALL)).any(),
-            "warning": self.alert(after) != self.alert(before),
+            "warning": self.alert(after)[:8] != self.alert(before)[:8],
         }
         for seat in range(after["seats"]):
             x, y = int(after["x"][seat]), int(after["y"][seat])

@@ -23,7 +23,7 @@ from game.bomberman.cells import (
 )
 from game.bomberman.rules import bombs_in_hand, can_enter, can_kick, fuse_length, is_move, place_bomb
 from game.bomberman.types import ACTIONS, ARCADE_FIRE, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, DX, DY, STATE, Action, Tile
-from game.kernel import Array, Record, inner_kernel, shared_kernel
+from game.kernel import Array, Record, inner_kernel, pasted_kernel, shared_kernel
 from game.streams import STREAM
 
 LONGEST = ARCADE_FUSE + ARCADE_FIRE
@@ -63,7 +63,7 @@ def horizon_of(state: Record) -> int:
     return max(longest + (ARCADE_FIRE - 1) * state.arcade, 1)
 
 
-@inner_kernel
+@pasted_kernel
 def unfold(forecast: Record) -> None:
     """Runs `future` to the horizon, then works back from it to the cells that can be survived."""
     future = forecast.future
@@ -141,7 +141,7 @@ def moves_bombs(state: Record, seat: int, action: int) -> bool:
     return is_move(action) and can_kick(state, seat, x, y)
 
 
-@shared_kernel
+@pasted_kernel
 def escapes(state: Record, seat: int, forecasts: Array) -> int:
     """A bit for each action that does something, or waits, and leaves a way out. With no way out, for each of those.
 

@@ -17,7 +17,7 @@ from game.bomberman.forecast import (
 )
 from game.bomberman.survey import note_digging, note_rivals, note_ways
 from game.bomberman.types import ACTIONS
-from game.kernel import Array, Record, inner_kernel, kernel, shared_kernel
+from game.kernel import Array, Record, inner_kernel, kernel, pasted_kernel
 
 OUTLOOK = (
     "safe",  # a way out from all known bombs remains
@@ -66,7 +66,7 @@ def least_room(state: Record, rivals: int, forecast: Record) -> int:
     return least
 
 
-@inner_kernel
+@pasted_kernel
 def note_surroundings(state: Record, seat: int, forecast: Record, outlook: Array) -> None:
     x, y, free = state.x[seat], state.y[seat], open_cells(state)
     for action in range(ACTIONS):
@@ -79,7 +79,7 @@ def note_surroundings(state: Record, seat: int, forecast: Record, outlook: Array
     outlook[ACTIONS - 1, DIG], outlook[ACTIONS - 1, RIVAL] = outlook[0, DIG], outlook[0, RIVAL]  # a bomb is laid here
 
 
-@shared_kernel
+@pasted_kernel
 def look_ahead(state: Record, seat: int, forecasts: Array, outlook: Array) -> int:
     """Fills a row of `outlook` for each action, and returns a bit for each that has a way out."""
     allowed = escapes(state, seat, forecasts)

@@ -22,9 +22,9 @@ RADIUS = 3
 SIDE = 2 * RADIUS + 1
 MAPS = ("walls", "crates", "rivals", "bombs", "blast", "items")
 WALLS, CRATES, RIVALS, BOMBS, BLAST, ITEMS = range(len(MAPS))
-STATUS = ("x", "y", "rival x", "rival y", "rivals", "time", "in hand", "reach", "kick", "armed")
-_MAP_VALUES, _COLUMNS, _ALL_MAPS = len(MAPS) * SIDE * SIDE, len(OUTLOOK), len(MAPS)
-_STATUS_START = _MAP_VALUES + ACTIONS * _COLUMNS
+STATUS = ("x", "y", "rival x", "rival y", "rivals", "time", "in hand", "reach", "lead", "armed")
+MAP_VALUES, _COLUMNS, _ALL_MAPS = len(MAPS) * SIDE * SIDE, len(OUTLOOK), len(MAPS)
+STATUS_START = MAP_VALUES + ACTIONS * _COLUMNS
 
 
 @inner_kernel
@@ -55,10 +55,10 @@ def draw_maps(state: Record, seat: int, forecast: Record, maps: Array) -> None:
 
 @inner_kernel
 def draw_status(state: Record, seat: int, status: Array) -> None:
-    nearest, rivals = seat, 0
+    nearest, rivals, lead = seat, 0, 10_000
     for other in range(state.seats):
         if other != seat and state.alive[other]:
-            rivals += 1
+            rivals, lead = rivals + 1, min(lead, state.score[seat] - state.score[other])
             if nearest == seat or apart(state, seat, other) < apart(state, seat, nearest):
                 nearest = other
     x, y = mirrored(state, seat, state.x[seat], state.y[seat])
@@ -68,7 +68,7 @@ def draw_status(state: Record, seat: int, status: Array) -> None:
     values = (
         2 * x / width - 1, 2 * y / height - 1, (rival_x - x) / width, (rival_y - y) / height, rivals / 3,
         min(clock, 2.0) / 2, bombs_in_hand(state, seat) / MOST_BOMBS, state.reach[seat] / MOST_REACH,
-        1.0 * state.kick[seat], bombs_in_hand(state, nearest) / MOST_BOMBS,
+        state.arcade * lead / (abs(lead) + 30), bombs_in_hand(state, nearest) / MOST_BOMBS,
     )  # fmt: skip
     for index, value in enumerate(values):
         status[index] = value
@@ -82,9 +82,9 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed
         for index in range(len(values)):
             values[index] = 0
         ways_out = look_ahead(state, seat, forecasts, by_action)
-        draw_maps(state, seat, forecasts[0], values[:_MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
-        outlook = values[_MAP_VALUES:_STATUS_START].reshape(ACTIONS, _COLUMNS)
-        draw_status(state, seat, values[_STATUS_START:])
+        draw_maps(state, seat, forecasts[0], values[:MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
+        outlook = values[MAP_VALUES:STATUS_START].reshape(ACTIONS, _COLUMNS)
+        draw_status(state, seat, values[STATUS_START:])
         for output in range(ACTIONS):
             action = MIRRORED[state.corner[seat], output]
             meaning[row, output], allowed[row, output] = action, ways_out >> action & 1

@@ -2,6 +2,7 @@
 
 from game.bomberman.bombs import add_bomb, award, is_floor, tick
 from game.bomberman.types import (
+    ARCADE_BELL,
     ARCADE_DEATH_POINTS,
     ARCADE_FUSE,
     BLOCKED_POINTS,
@@ -126,6 +127,31 @@ def suffer(state: Record, seat: int) -> None:
 
 
 @inner_kernel
+def suffer_blasts_and_walls(state: Record) -> None:
+    suicides = 0
+    for seat in range(state.seats):
+        if state.alive[seat]:
+            suffer(state, seat)
+            suicides |= (state.ending[seat] == Ending.OWN_BOMB) << seat
+    for seat in range(state.seats if state.arcade else 0):
+        if suicides >> seat & 1:  # a blast that kills its owner earns nothing, whatever else it hits
+            state.reward[seat] = ARCADE_DEATH_POINTS
+
+
+@inner_kernel
+def ring_bell(state: Record) -> None:
+    """The walls take all but the leader on points. With no single leader they take everyone."""
+    losers = 0
+    for seat in range(state.seats):
+        for other in range(state.seats):
+            ahead = state.score[other] + state.reward[other] >= state.score[seat] + state.reward[seat]
+            losers |= (other != seat and state.alive[other] > 0 and ahead) << seat
+    for seat in range(state.seats):
+        if state.alive[seat] and losers >> seat & 1:
+            die(state, seat, Ending.SUDDEN_DEATH)
+
+
+@inner_kernel
 def collect_items(state: Record) -> None:
     """Players who reach a power-up together all get it."""
     for seat in range(state.seats):
@@ -172,11 +198,11 @@ def step(state: Record, luck: Record, actions: Array) -> None:
         if state.alive[seat] and actions[seat] == Action.BOMB:
             place_bomb(state, seat)
     if tick(state, luck):
-        for seat in range(state.seats):
-            if state.alive[seat]:
-                suffer(state, seat)
+        suffer_blasts_and_walls(state)
     if state.arcade:
         collect_items(state)
+        if state.turn >= ARCADE_BELL:
+            ring_bell(state)
     elif turn > THESIS_SUDDEN_DEATH:
         rain_bombs(state, luck, turn)
     judge(state)

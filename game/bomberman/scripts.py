@@ -8,7 +8,7 @@ from game.bomberman.bombs import is_floor
 from game.bomberman.forecast import FORECAST, escapes
 from game.bomberman.outlook import DIG, HEAT, ITEM, RIVAL, ROOM, SHELTER, TRAPS, WARY, look_ahead, workspace
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import ACTIONS, COLUMNS, DX, DY, MOVES, Action
+from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, COLUMNS, DX, DY, MOVES, Action
 from game.kernel import Array, Record, inner_kernel, kernel
 from game.streams import below, one_of, uniform
 
@@ -51,7 +51,7 @@ def semi_random(state: Record, seat: int, stream: Record) -> int:
 
 
 @inner_kernel
-def hunter(stream: Record, allowed: int, outlook: Array) -> int:
+def hunter(state: Record, stream: Record, allowed: int, outlook: Array) -> int:
     """The arcade's scripted player. Among the actions with a way out it traps, shelters, collects, digs and hunts."""
     exposed = outlook[0, HEAT] > 0 or not allowed & 1
     rival_near = (
@@ -62,7 +62,7 @@ def hunter(stream: Record, allowed: int, outlook: Array) -> int:
         if allowed >> action & 1:
             sees = outlook[action]
             if action == Action.BOMB:
-                tempted = sees[DIG] > 0 or (rival_near and uniform(stream) < 0.3)
+                tempted = sees[DIG] > 0 or (rival_near and uniform(stream) < 0.3 and state.turn < ARCADE_SUDDEN_DEATH)
                 at_ease = not exposed and sees[ROOM] >= 0.3
                 appeal = 30.0 if sees[TRAPS] > outlook[0, TRAPS] else 5.0 if tempted and at_ease else -30.0
                 appeal -= 100 * (1 - sees[WARY])
@@ -90,7 +90,7 @@ def _arcade(states: Array, streams: Array, games: Array, seats: Array) -> Array:
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
         allowed = look_ahead(state, seat, forecasts, outlook)
-        actions[row] = hunter(streams[games[row], seat], allowed, outlook)
+        actions[row] = hunter(state, streams[games[row], seat], allowed, outlook)
     return actions
 
 

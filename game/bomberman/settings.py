@@ -63,7 +63,8 @@ class Bomberman(Settings):
             return (
                 "Be the last one standing. A bomb goes off after two seconds and sets off any bomb it reaches.",
                 "Bombs are solid once you step off them, so they can trap a rival, or you.",
-                "Crates hide an extra bomb, a longer blast or a kick. After 90 seconds the walls close in.",
+                "Crates hide an extra bomb, a longer blast or a kick.",
+                "After 90 seconds the walls close in. At two minutes they take all but the leader on points.",
                 "Points: crate +5, power-up +10, rival +100, winning +200, dying −200.",
             )
         return (

@@ -125,7 +125,7 @@ class Scene:
             return (centre[0] + tile * (ahead * heading[0] - aside * heading[1]),
                     centre[1] + tile * (ahead * heading[1] + aside * heading[0]))  # fmt: skip
 
-        for side in (-1, 1) if tongue and not dead else ():
+        for side in (-1.0, 1.0) if tongue and not dead else ():
             canvas.line([at(0.4, 0), at(0.64, 0), at(0.75, 0.09 * side)], BAD, tile * 0.05)
         canvas.dot(centre, tile * 0.49, mix(skin, BACK, 0.45))
         canvas.dot(centre, tile * 0.44, skin)

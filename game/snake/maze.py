@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.files import ASSETS
-from game.kernel import Array, Record, inner_kernel
+from game.kernel import Array, Record, inner_kernel, pasted_kernel, shared_kernel
 from game.snake.types import COLUMNS, NEVER, ROWS, Maze, Tile
 from game.streams import below
 
@@ -33,14 +33,14 @@ def line(side: int, index: int) -> int:
     return index * (side - 1) // cells_along(side)
 
 
-@inner_kernel
+@shared_kernel
 def carve(state: Record, i: int, j: int, i2: int, j2: int) -> None:
     """Clears the cells from (i, j) to (i2, j2), and the walls between them."""
     width, height = state.width, state.height
     fill(state, line(width, i) + 1, line(height, j) + 1, line(width, i2 + 1), line(height, j2 + 1), Tile.EMPTY)
 
 
-@inner_kernel
+@pasted_kernel
 def carve_corridors(state: Record, noise: Array) -> None:
     """The noise's minimum spanning tree over the cells (Prim's method), with some shortcuts and rooms."""
     across, down = cells_along(state.width), cells_along(state.height)
@@ -70,7 +70,7 @@ def carve_corridors(state: Record, noise: Array) -> None:
                     carve(state, i, j, i2, j2)
 
 
-@inner_kernel
+@pasted_kernel
 def build_walls(state: Record, luck: Record) -> None:
     left, top = below(luck, NOISE.shape[1] - 2 * COLUMNS), below(luck, NOISE.shape[0] - ROWS)
     for y in range(state.height):

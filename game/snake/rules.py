@@ -1,6 +1,6 @@
 """A new game of Snake, and one step of it. docs/snake.md gives the rules in words."""
 
-from game.kernel import Record, inner_kernel
+from game.kernel import Record, inner_kernel, pasted_kernel
 from game.snake.maze import build_walls, fill, wall_off_pockets
 from game.snake.types import APPLE_SCORE, DEATH_REWARD, DX, DY, GOLDEN_SCORE, MOST_GOLDEN, Action, Ending, Tile
 from game.streams import below, uniform
@@ -33,7 +33,7 @@ def try_food(state: Record, luck: Record, food: Tile) -> bool:
     return True
 
 
-@inner_kernel
+@pasted_kernel
 def set_up(state: Record, luck: Record) -> None:
     state.turn = state.score = state.hunger = state.goldens = state.ending = state.reward = 0
     state.over = False

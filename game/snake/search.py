@@ -6,7 +6,7 @@ loop that it leaves, or the length reached by a last dash for food if that is mo
 
 import numpy as np
 
-from game.engine import View
+from game.engine import Sight, View
 from game.kernel import Array, Record, inner_kernel, kernel
 from game.snake.rules import countdown, kills
 from game.snake.survey import FAR, SURVEY, look_beyond
@@ -69,5 +69,5 @@ def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Arra
     return narrowed
 
 
-def search(view: View, meaning: Array, allowed: Array) -> Array:
-    return _narrow(view.states, view.games, meaning, allowed)
+def search(view: View, sight: Sight, allowed: Array) -> Array:
+    return _narrow(view.states, view.games, sight.meaning, allowed)
