@@ -25,6 +25,10 @@ VERSION = 1
 FILE_LIMIT = 200_000_000
 
 
+def encoding_of(learner: str, settings: Settings) -> Encoding:
+    return settings.engine.encodings["rich" if learner == "ppo" else "paper"](settings)
+
+
 @dataclass(frozen=True)
 class Card:
     """All that a bot is, apart from its weights."""
@@ -45,11 +49,12 @@ class Card:
     search: bool = False
     draws: bool = False  # draws from its policy instead of taking the likeliest action
     late: float = 0.0  # the chance of not reacting in a turn
+    slow: float = 0.0  # the chance of not acting in a turn when that looks safe
     blind: float = 0.0  # the chance of missing a threat
     commands: tuple[str, ...] = ()  # what made it
 
     def __post_init__(self) -> None:
-        numbers = (self.games, self.steps, self.discount, self.return_scale, self.late, self.blind)
+        numbers = (self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind)
         if not all(math.isfinite(number) and number >= 0 for number in numbers):
             raise ValueError("a number on its card is out of range")
 
@@ -59,7 +64,7 @@ class Card:
 
     @property
     def encoding(self) -> Encoding:
-        return self.settings.engine.encodings["rich" if self.is_policy else "paper"](self.settings)
+        return encoding_of(self.learner, self.settings)
 
     def refusal(self, settings: Settings) -> str | None:
         """Why it cannot play this game, if it cannot."""
@@ -162,11 +167,13 @@ class Bot:
         )  # fmt: skip
 
     def act(self, view: View) -> Array:
-        sight, values, _, _ = self._weigh(view)
-        chosen = sample(values, draw(*view[1:])) if self.card.draws else values.argmax(axis=1)
+        card, (sight, values, allowed, _) = self.card, self._weigh(view)
+        chosen = sample(values, draw(*view[1:])) if card.draws else values.argmax(axis=1)
         actions: Array = sight.meaning[np.arange(len(chosen)), chosen]
-        if self.card.late:
-            actions = np.where(draw(*view[1:]) < self.card.late, self._engine.carry_on(view), actions)
+        if card.late or card.slow:
+            idle = self._engine.carry_on(view)
+            looks_safe = (allowed & (sight.meaning == idle[:, None])).any(axis=1)
+            actions = np.where(draw(*view[1:]) < card.late + card.slow * looks_safe, idle, actions)
         return actions
 
     def training_chances(self, view: View) -> Array:

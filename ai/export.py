@@ -14,6 +14,7 @@ SUFFIX = ".safetensors"
 @dataclass(frozen=True)
 class Manner(Options):
     late: float = option(0.0, "The chance, each turn, that it reacts too late and just carries on.", 0, 1)
+    slow: float = option(0.0, "The chance, each turn, that it hesitates when it sees no harm in that.", 0, 1)
     blind: float = option(0.0, "Bomberman: the chance that it fails to notice a rival's bomb.", 0, 1)
     search: bool = option(False, "Look further ahead before each move.")
 

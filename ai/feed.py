@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ai.bots import Bot, load_bot
 from ai.metrics import Metrics
+from ai.rehearsal import get_ready
 from ai.runs import Run, Status
 from game.errors import UserError, explain
 from game.kernel import Array
-from game.sitting import warm_up
 
 
 class Feed:
@@ -21,6 +21,8 @@ class Feed:
         self.trouble = ""
         self._with_weights, self._metrics, self._unshown = with_weights, Metrics(run.metrics), False
         self._loaded: tuple[Path, int] | None = None
+        if with_weights:
+            get_ready(self.plan.config.learner, self.plan.settings)
 
     def poll(self) -> bool:
         """Returns whether there is more to read at once."""
@@ -56,10 +58,7 @@ class Feed:
         path = self.moment or self.run.newest
         with contextlib.suppress(FileNotFoundError):
             if (version := (path, path.stat().st_mtime_ns)) != self._loaded:
-                bot = load_bot(path)
-                if self.bot is None:
-                    warm_up(bot.card.board, [bot])
-                self.bot, self._loaded = bot, version
+                self.bot, self._loaded = load_bot(path), version
 
     @property
     def place(self) -> int:

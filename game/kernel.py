@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -27,8 +28,8 @@ def sources_key() -> str:
     return digest.hexdigest()[:16]
 
 
-_CACHE = os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefang", appauthor=False)
-_FOLDER = os.path.join(_CACHE, "kernels", sources_key())
+CACHE = Path(os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefang", appauthor=False))
+_FOLDER = str(CACHE / "kernels" / sources_key())
 
 
 def _widened(kind: Any) -> Any:

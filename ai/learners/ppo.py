@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from ai.bots import Bot, Card, sample, softmax
+from ai.bots import Bot, Card, encoding_of, sample, softmax
 from ai.learners import curriculum
 from ai.learners.configs import PPO
 from ai.learners.learner import Progress
@@ -74,7 +74,7 @@ class Learner:
     def __init__(self, settings: Settings, config: PPO, seed: int) -> None:
         self.settings, self.config, self.seed = settings, config, seed
         self.boards = curriculum.boards(config.curriculum, settings)
-        self.encoding = settings.engine.encodings["rich"](settings)
+        self.encoding = encoding_of(config.learner, settings)
         self.count = Counters()
         self.random = np.random.default_rng(seed)
         self.table = Table(settings, config.side_by_side)

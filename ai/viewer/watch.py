@@ -177,7 +177,7 @@ class Watch(Screen):
         facts = [("expects", figure(thought.worth[0]), TEXT)]
         if lesson := exhibit.lesson:
             facts += [("last move", actions[lesson.action] + " (explored)" * lesson.explored, WARN if lesson.explored else TEXT),
-                      ("reward", figure(lesson.reward), TEXT), ("TD error δ", figure(lesson.td_error), TEXT)]  # fmt: skip
+                      ("reward", quantity(lesson.reward), TEXT), ("TD error δ", figure(lesson.td_error), TEXT)]  # fmt: skip
         for name, value, colour in facts:
             row = room.cut_top(20)
             ui.canvas.text(name, row, SMALL, MUTED)

@@ -118,8 +118,8 @@ def _draw_levels(canvas: Canvas, plot: Plot, axes: Axes) -> None:
         floor = min(y - 1, floor) - 13  # labels of close lines stack upwards
         if floor > box.y - 14:
             width = min(canvas.width(level.name, TINY), box.w - 6)
-            canvas.fill(Box(box.right - width - 4, floor, width + 4, 13), PANEL, 3)
-            canvas.text(level.name, Box(box.right - width - 2, floor - 1, width + 1, 14), TINY, TEXT)
+            canvas.fill(Box(box.x, floor, width + 4, 13), PANEL, 3)
+            canvas.text(level.name, Box(box.x + 2, floor - 1, width + 1, 14), TINY, TEXT)
 
 
 def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:

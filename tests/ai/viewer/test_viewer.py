@@ -1,0 +1,214 @@
+import csv
+import os
+import shutil
+import signal
+
+import numpy as np
+import pygame
+import pytest
+
+from ai import curves
+from ai.bots import load_bot
+from ai.metrics import Metrics, read_metrics
+from ai.roster import Everyone
+from ai.runs import all_runs, find_run
+from ai.viewer.compare import Compare
+from ai.viewer.watch import Watch
+from game.bomberman.settings import Bomberman
+from game.overlays import OVERLAYS
+from game.plots import thinned
+from game.scores.store import Scores
+
+from commands import TINY_PPO, TINY_QLEARNING, eventually, report, spawn
+
+TINY = {
+    "qlearning": TINY_QLEARNING,
+    "dqn": "snake --learner dqn --games 20 --test-every 5 --test-games 2 --depth 4 --second-depth 4",
+    "ppo snake": f"snake {TINY_PPO}",
+    "ppo arcade": f"bomberman --rules arcade --no-mask {TINY_PPO}",
+}
+
+
+def watching(person, line=TINY_QLEARNING):
+    if line:
+        report(f"train {line} --name a")
+    watch = person.open(lambda window: Watch(window, find_run("a")))
+    person.until(lambda: watch.exhibit.reading and watch.plots[0].series, each=0)
+    person.window.draw()
+    return watch
+
+
+def test_two_keys_start_a_run_that_is_paused_continued_and_outlives_the_window(person):
+    person.press("t", "enter")
+    watch = person.screen
+    person.until(lambda: watch.plots[0].series and watch.exhibit.bot and watch.exhibit.bot.card.steps)
+    for state in ("paused", "training"):
+        person.press("t")
+        person.until(lambda state=state: watch.feed.status.state == state)
+    person.send(pygame.Event(pygame.QUIT))
+    assert person.window.running
+    person.press("k")
+    assert (person.window.running, watch.run.status().state) == (False, "training")
+    person.send(pygame.Event(pygame.QUIT))
+    person.press("s")
+    eventually(lambda: watch.run.status().state == "stopped")
+
+
+def test_when_the_trainer_dies_the_viewer_says_so_and_resumes_it(person, saves):
+    process = spawn("train bomberman --learner qlearning --generations 5000 --training-games 500 --name a")
+    eventually(lambda: all_runs() and all_runs()[0].status().steps)
+    watch = watching(person, None)
+    process.send_signal(signal.SIGKILL)
+    process.communicate()
+    person.until(lambda: person.where == "Dialog")
+    assert "killed" in person.screen.text
+    person.press("t")
+    person.until(lambda: watch.feed.status.state == "training")
+    person.press("x")
+    person.until(lambda: watch.feed.status.state == "stopped")
+
+
+@pytest.mark.parametrize("learner", TINY)
+def test_every_learner_shows_what_it_is_fed_its_lessons_and_every_overlay(person, learner):
+    watch = watching(person, TINY[learner])
+    exhibit, bot = watch.exhibit, load_bot(find_run("a").newest)
+    match = exhibit.stage.match
+    np.testing.assert_array_equal(exhibit.reading.observation, bot.encoding.see(match.view(0)).observation[0])
+    person.press("e")
+    before = bot.think(match.view(0))
+    assert exhibit.chances.sum() == pytest.approx(1)
+    person.press(".")
+    lesson, future = exhibit.lesson, bot.think(match.view(0)).worth[0] * match.playing(0)
+    expected = before.worth[0] if bot.card.is_policy else before.values[0, lesson.action]
+    assert lesson.td_error == pytest.approx(match.table.rewards[0, 0] + bot.card.discount * future - expected, abs=1e-4)
+    assert lesson.explored == (lesson.action != np.nanargmax(before.values[0]))
+    pictures = set()
+    for overlay in OVERLAYS:
+        person.press("v")
+        person.until(lambda overlay=overlay: overlay == "arrows" or exhibit.lens.values is not None, each=0)
+        person.window.draw()
+        canvas = person.window.ui.canvas
+        pictures.add(pygame.image.tobytes(canvas.surface.subsurface(canvas.rect(exhibit.stage.grids[0].box)), "RGB"))
+    assert len(pictures) == len(OVERLAYS)
+
+
+def test_pointing_at_a_tile_marks_it_in_the_heatmaps_and_gives_its_values(person):
+    watch = watching(person)
+    person.press("space")
+    canvas, grid = person.window.ui.canvas, watch.exhibit.stage.grids[0]
+
+    def white_beside_the_board():
+        return (pygame.surfarray.array3d(canvas.surface)[canvas.rect(grid.box).right :] == 255).all(axis=2).sum()
+
+    before = white_beside_the_board()
+    person.point_at(grid.centre(0, 6))
+    assert white_beside_the_board() > before + 4 * 40
+    assert watch.exhibit.reading.values_at((0, 6)) == "(0, 6)  tile 1 · self 0 · enemy 1 · danger 0"
+
+
+def test_the_timeline_shows_earlier_weights_which_can_be_played_saved_and_set_side_by_side(person):
+    watch = watching(person)
+    person.click("timeline", across=0.25)
+    person.until(lambda: watch.exhibit.bot.card.games == 50)
+    person.press("p")
+    assert person.screen.bout.seats[1].player is watch.exhibit.bot
+    person.press("esc", "q", "b")
+    person.type("Early Bird")
+    person.press("enter")
+    assert Everyone().load("early-bird", Bomberman()).card.games == 50
+    person.press("s")
+    left, right = person.screen.exhibits
+    assert (left.bot.card.games, right.bot.card.games) == (50, 150)
+    assert left.stage.match.setup.seed == right.stage.match.setup.seed
+
+
+def test_only_a_game_under_the_runs_own_terms_makes_a_line(person):
+    watch = watching(person)
+    for keys in (["p"], ["l", "enter"]):
+        assert [level.name for level in watch.plots[1].levels] == ["thesis 96"]
+        person.press(*keys)
+        person.until(lambda: person.screen.countdown <= 0)
+        person.press("space")
+        person.finish_game()
+        person.press("esc")
+    person.until(lambda: len(watch.plots[1].levels) == 2)
+    line, casual = Scores().recent(5)
+    assert (line.kind, casual.kind, watch.plots[1].levels[1].y) == ("line", "casual", line.score)
+
+
+def test_a_line_says_when_the_run_passed_it_on_the_same_board():
+    columns = {"score": np.array([9, 2, 5, 7]), "seconds": np.array([1, 5, 14, 20])}
+    level = curves.person_level("Ana", 4, columns, "score", np.arange(4) * 100, np.array([False, True, True, True]))
+    assert (level.name, level.passed_at) == ("passed Ana after 14 s", 200)
+
+
+def test_runs_are_compared_and_the_chart_saves_as_png_and_csv(person, saves):
+    for name in "ab":
+        report(f"train snake {TINY_PPO} --name {name} --seed {ord(name)}")
+    compare = person.open(lambda window: Compare(window, [find_run("a")]))
+    person.click("run b")
+    person.click("axis")
+    person.until(lambda: len(compare.plots[0].series) == 2 and compare.plots[0].x_label == "seconds")
+    assert (compare.plots[1].x_label, compare.plots[1].title) == ("score", "Steps in a game")
+    person.press("c", "enter")
+    assert pygame.image.load(next(saves.glob("exports/*.png"))).width == 1600
+    with next(saves.glob("exports/*.csv")).open(encoding="utf-8-sig") as file:
+        saved = [float(row["Score"]) for row in csv.DictReader(file) if row["series"] == "b"]
+    assert saved == read_metrics(find_run("b").metrics)["score"].tolist()
+
+
+def test_a_run_is_renamed_copied_with_changes_and_deleted_from_the_list(person):
+    report(f"train {TINY_QLEARNING} --name a")
+    person.press("t")
+    person.click("run a")
+    person.press("r")
+    person.type("a/b")
+    person.press("enter")
+    assert (person.where, "cannot hold" in person.window.message) == ("Prompt", True)
+    person.press("backspace", "backspace", "backspace")
+    person.type("Bé")
+    person.press("enter")
+    person.until(lambda: person.window.ui.named("run Bé"))
+    person.click("run Bé")
+    person.press("n")
+    person.click("seed")
+    person.type("7")
+    person.click("Start and watch")
+    copy = person.screen.run
+    assert (copy.plan().seed, copy.plan().config) == (7, find_run("bé").plan().config)
+    person.until(lambda: copy.status().state == "finished")
+    person.press("esc")
+    person.until(lambda: person.window.ui.named(f"run {copy.name}"))
+    person.click("run Bé")
+    person.press("del")
+    assert len(all_runs()) == 2
+    person.answer("Delete")
+    assert all_runs() == [copy]
+
+
+def test_a_run_deleted_while_it_is_watched_is_said_to_be_gone(person):
+    watch = watching(person)
+    shutil.rmtree(watch.run.folder)
+    person.until(lambda: "is gone" in person.window.message)
+    person.press("esc")
+    assert person.where == "Home"
+
+
+def test_metrics_are_read_by_whole_rows_and_afresh_when_rows_are_cut_off(tmp_path):
+    path = tmp_path / "metrics.csv"
+    path.write_text("test,games,total_steps,seconds,version\n1,1,1,1,1\n2,2,2,2,1\n3,3")
+    metrics = Metrics(path)
+    assert (metrics.read_some(), metrics.columns()["test"].tolist()) == (True, [1, 2])
+    os.truncate(path, path.stat().st_size - 13)
+    with path.open("a") as file:
+        file.write("2,2,2,7,1\n")
+    while metrics.read_some():
+        pass
+    assert metrics.columns()["seconds"].tolist() == [1, 7]
+
+
+def test_thinning_and_smoothing_keep_a_straight_line_straight():
+    x = np.arange(100_000.0)
+    series = thinned("", x, 3 * x, smoothing=0.2)
+    assert len(series.x) == 240
+    np.testing.assert_allclose(series.y, 3 * series.x, rtol=1e-3)

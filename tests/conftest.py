@@ -1,0 +1,34 @@
+import os
+
+for library in ("OMP", "OPENBLAS", "MKL"):
+    os.environ[f"{library}_NUM_THREADS"] = "1"
+os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+
+import hypothesis  # noqa: E402
+import pytest  # noqa: E402
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)  # fmt: skip
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "saves"))
+    yield tmp_path / "saves"
+    from ai.runs import all_runs
+
+    for run in all_runs():
+        if run.is_locked():
+            run.ask("stop")
+
+
+@pytest.fixture
+def person(saves):
+    from driver import Person
+
+    someone = Person()
+    yield someone
+    someone.window.close()

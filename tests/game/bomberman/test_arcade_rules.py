@@ -1,0 +1,166 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.bomberman.settings import Bomberman
+from game.bomberman.types import ARCADE_BELL, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, Item, Tile
+from game.evaluation import evaluate
+from game.players import Script
+from game.streams import game_seeds
+from game.table import Table
+
+from boards import Arena
+
+ARCADE = Bomberman(rules="arcade")
+seeds = st.integers(0, 2**48 - 1)
+
+
+def arcade(text):
+    return Arena(text, "arcade")
+
+
+def kickers(text):
+    arena = arcade(text)
+    arena.state["kick"] = 1
+    return arena
+
+
+def test_a_bomb_is_solid_once_you_have_stepped_off_it():
+    assert arcade(".0..").play("BRL").picture() == ".*0."
+
+
+def test_a_player_has_one_bomb_until_it_goes_off_or_they_find_another():
+    assert arcade("0...").play("BRBR").picture() == "*.0."
+    assert arcade("0b..").play("BRBR").picture() == "**0."
+
+
+def test_fire_lingers_and_kills_whoever_walks_into_it():
+    arena = arcade("...0").bomb(0, 0, 1).play("WW")
+    assert arena.picture() == "~~~0"
+    assert arena.play("L").ending(0) == "sudden death"
+    assert arcade("...0").bomb(0, 0, 1).play("WWWL").picture() == "..0."
+
+
+@given(st.lists(st.integers(1, 3), min_size=1, max_size=3), st.randoms())
+def test_a_chain_runs_exactly_as_far_as_each_blast_reaches(gaps, random):
+    places = [0, *itertools.accumulate(gaps)]
+    arena = arcade("." * 10 + "#0")
+    for x in random.sample(places, len(places)):
+        arena.bomb(x, 0, 1 if x == 0 else 9)
+    reached = len(list(itertools.takewhile(lambda gap: gap <= 2, gaps))) + 1
+    assert np.flatnonzero(arena.play("W").state["fuse"][0]).tolist() == places[reached:]
+
+
+@given(st.integers(0, 8), st.sampled_from("#o1"))
+def test_a_kicked_bomb_slides_until_something_stops_it(room, obstacle):
+    arena = kickers(f"0.{'.' * room}{obstacle}").bomb(1, 0, ARCADE_FUSE).play("R" + "W" * 10)
+    assert arena.picture() == f"0{'.' * room}*{obstacle}"
+
+
+def test_without_the_power_up_a_bomb_does_not_budge():
+    assert arcade("0...").bomb(1, 0, 9).play("RR").picture() == "0*.."
+
+
+def test_a_bomb_kicked_two_ways_stays_and_two_that_meet_both_stop():
+    assert kickers("#1# 0.. #.#").bomb(1, 1, 9).play("R", "D").picture() == "#1# 0*. #.#"
+    assert kickers("0.....1").bomb(1, 0, 9).bomb(5, 0, 9).play("RWW", "L").picture() == "0.*.*.1"
+
+
+@given(st.permutations([0, 1, 2]), st.sampled_from("brk"))
+def test_two_players_entering_one_cell_both_get_what_is_there(seats, item):
+    first, second, _ = seats
+    moves = [{first: "R", second: "L"}.get(seat, "W") for seat in range(3)]
+    arena = arcade(f"{first}{item}{second}").play(*moves)
+    assert arena.points[first] == arena.points[second] == 10
+    for field in ("x", "stock", "reach", "kick"):
+        assert arena.state[field][first] == arena.state[field][second]
+    assert not arena.state["item"].any()
+
+
+@pytest.mark.parametrize(("mover", "bomber"), [(0, 1), (1, 0)])
+def test_moving_onto_a_cell_as_a_bomb_lands_there_succeeds_in_either_seat_order(mover, bomber):
+    arena = arcade(f"{mover}{bomber}.").play(*[{mover: "R", bomber: "B"}[seat] for seat in range(2)])
+    assert (arena.state["x"][mover], arena.state["fuse"][0, 1]) == (1, ARCADE_FUSE)
+
+
+@given(st.integers(1, 4), st.sampled_from("brk"))
+def test_fire_burns_the_power_ups_that_it_reaches(distance, item):
+    arena = arcade("." * distance + item + "#0").bomb(0, 0, 1).play("W")
+    assert bool(arena.state["item"].any()) == (distance > 2)
+
+
+def test_what_a_crate_drops_outlasts_the_blasts_that_broke_it():
+    drops = set()
+    for key in range(40):
+        arena = arcade(".o.#0").bomb(0, 0, 1).bomb(2, 0, 1)
+        arena.table.luck["key"] = key
+        drops.add(int(arena.play("WWWW").state["item"][0, 1]))
+    assert drops == set(Item)
+
+
+def test_a_blast_that_kills_its_owner_earns_nothing():
+    arena = arcade("0.1 #o# ### 2##").bomb(1, 0, 1, owner=0).play("W")
+    assert arena.points[:2] == [-200, -200]
+    assert arcade("0#.1").bomb(2, 0, 1, owner=0).play("W").points[0] == 100
+
+
+def test_the_walls_close_from_all_corners_at_once():
+    table = Table.dealt(ARCADE, [1])
+    table.states["turn"] = ARCADE_SUDDEN_DEATH - 1
+    table.step(table.everyone)
+    assert table.states["alive"].all()
+    table.step(table.everyone)
+    assert not table.states["alive"].any()
+
+
+@pytest.mark.parametrize(("scores", "winners"), [([50, 80, 20, 0], [1]), ([80, 80, 20, 0], [])])
+def test_at_the_bell_only_a_single_leader_on_points_survives(scores, winners):
+    arena = arcade("012")
+    arena.state["turn"], arena.state["score"] = ARCADE_BELL - 1, scores
+    arena.play("W")
+    assert arena.state["over"]
+    assert [seat for seat in range(4) if arena.ending(seat) == "won"] == winners
+
+
+@given(seeds)
+def test_crates_are_the_same_from_all_four_corners(seed):
+    tiles = Table.dealt(ARCADE, [seed]).states[0]["tile"][:, :13]
+    assert (tiles == tiles[::-1]).all()
+    assert (tiles == tiles[:, ::-1]).all()
+    assert (tiles == Tile.CRATE).sum() > 20
+
+
+@given(seeds, st.sampled_from([1, 2, 3]))
+def test_mirrored_games_have_mirrored_results(seed, mirror):
+    """Mirroring also changes the order of the seats."""
+    table, seats = Table.dealt(ARCADE, [seed, seed]), np.arange(4)
+    table.states["kick"], table.states["stock"] = 1, 3
+    flipped = np.array(
+        [0, 4 if mirror & 2 else 1, 3 if mirror & 1 else 2, 2 if mirror & 1 else 3, 1 if mirror & 2 else 4, 5]
+    )
+    while not table.states["over"][0]:
+        table.actions[0] = Script(ARCADE, "dodger").act(table.view(np.zeros(4, int), seats))
+        table.actions[1, seats ^ mirror] = flipped[table.actions[0]]
+        table.step(table.everyone)
+    game, twin = table.states
+    for field in ("score", "ending", "stock", "reach"):
+        assert (game[field] == twin[field][seats ^ mirror]).all()
+    for field in ("tile", "item", "fuse", "fire"):
+        assert (
+            game[field][:, :13] == twin[field][:, :13][:: -1 if mirror & 1 else 1, :: -1 if mirror & 2 else 1]
+        ).all()
+    assert game["turn"] == twin["turn"] <= ARCADE_BELL
+
+
+def test_two_players_start_in_opposite_corners():
+    table = Table.dealt(ARCADE.but(seats=2), [0])
+    assert (table.x.tolist(), table.y.tolist(), table.states["alive"].sum()) == ([[0, 12]], [[0, 10]], 2)
+
+
+def test_the_scripted_player_beats_three_dodgers_and_seldom_kills_itself():
+    results = evaluate(ARCADE, Script(ARCADE, "scripted"), [Script(ARCADE, "dodger")], game_seeds("eval", 0, 200))
+    assert results.means()["win_rate"] >= 0.6
+    assert results.ending_shares()["own bomb"] < 0.14  # 10%, and the sampling error of 200 games

@@ -1,0 +1,244 @@
+import csv
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from game.bomberman.settings import Bomberman
+from game.errors import UserError
+from game.files import ROOT
+from game.match import rerun
+from game.players import Script
+from game.scores import baselines, sharing
+from game.scores.store import Scores
+from game.sitting import Sitting, measured_bout
+from game.snake.settings import Snake
+from game.terms import Terms
+
+from boards import played
+from commands import refusal, report
+
+SMALL = Terms.measured(Snake("6x5"), "normal")
+
+
+def record(scores, name, script="dodger", level="novice", terms=SMALL, games=3, stop_after=None):
+    """A script stands in for the person. Returns its scores."""
+    recorded = scores.open_set(scores.person(name), level, terms, games)
+    sitting, made = Sitting(measured_bout(name, terms, "set", recorded), scores), []
+    for _ in range(stop_after or recorded.size - recorded.begun):
+        sitting.begin()
+        while not sitting.match.over:
+            sitting.match.play(sitting.match.choices([Script(terms.settings, script), *sitting.players[1:]], {}))
+        sitting.save()
+        made.append(sitting.match.score(0))
+        sitting.next_game()
+    return made
+
+
+def test_a_persons_row_has_their_mean_and_students_interval():
+    made = record(Scores(), "Ana", games=8)
+    (row,) = baselines.recorded(Scores(), SMALL)
+    assert (row.name, row.games, row.mean) == ("Ana", 8, pytest.approx(np.mean(made)))
+    assert row.interval == pytest.approx(stats.t.interval(0.95, 7, np.mean(made), stats.sem(made)))
+
+
+def test_a_groups_mean_weighs_people_equally_and_leaves_out_second_attempts():
+    scores = Scores()
+    ana, bo = record(scores, "Ana", games=2), record(scores, "Bo", "scripted", games=9)
+    record(scores, "ana ", "scripted")
+    record(scores, "Cy", level="experienced")
+    people = baselines.recorded(scores, SMALL)
+    novices, _ = baselines.groups(people)
+    assert (novices.people, novices.games, novices.mean) == (2, 11, pytest.approx((np.mean(ana) + np.mean(bo)) / 2))
+    assert sorted(row.note for row in people if row.name == "Ana") == ["novice", "novice, attempt 2"]
+
+
+def test_other_terms_are_never_pooled_and_only_matching_ones_make_lines():
+    scores = Scores()
+    record(scores, "Ana")
+    record(scores, "Bo", terms=Terms.measured(Snake("6x5"), "slow"))
+    record(scores, "Cy", terms=Terms.measured(Snake("6x5", "none"), "normal"))
+    assert [row.name for row in baselines.recorded(scores, SMALL)] == ["Ana"]
+    assert [name for name, _ in baselines.lines(scores, Snake("6x5"))] == ["novice (slow)", "novice"]
+    assert baselines.lines(scores, Snake()) == []
+
+
+def test_a_set_that_is_left_goes_on_with_the_next_seed():
+    scores = Scores()
+    in_two_goes = record(scores, "Ana", games=5, stop_after=2) + record(scores, "Ana")
+    assert in_two_goes == record(scores, "Bo", games=5)
+    assert [known.attempt for known in scores.sets()] == [1, 1]
+
+
+def test_a_game_that_is_quit_counts_as_a_death_and_one_cut_off_is_unfinished():
+    scores, terms = Scores(), Terms.measured(Bomberman(), "normal")
+    sitting = Sitting(
+        measured_bout("Ana", terms, "set", scores.open_set(scores.person("Ana"), "novice", terms, 3)), scores
+    )
+    sitting.begin()
+    sitting.match.play(np.zeros(4))
+    sitting.save(leaving=True)
+    sitting.next_game()
+    sitting.begin()
+    assert [(game.ending, game.score) for game in scores.recent(5)] == [(None, None), ("quit", -301)]
+    assert baselines.recorded(scores, terms)[0].note == "novice, 1 unfinished"
+
+
+def test_bots_are_measured_on_the_seeds_that_people_played():
+    made = record(Scores(), "Ana", "scripted", games=4)
+    (table,) = report("baseline show")["baselines"]
+    means = {row["name"]: row["mean"] for row in table["rows"]}
+    assert means["scripted"] == means["Ana"] == means["novice"] == pytest.approx(np.mean(made))
+    assert {"paper", "easy", "medium", "hard", "champion"} < set(means)
+
+
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+SUM(A1)", "@cmd", "-2", "007", 'Zoë, "Z"; Müller', "'); DROP TABLE games;--"]
+)
+def test_any_name_reaches_the_spreadsheet_as_text(tmp_path, name):
+    made = record(Scores(), name)
+    report("baseline export", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["name"], int(row["score"])) for row in rows] == [
+        (name if name[0] == "Z" else f"'{name}", score) for score in made
+    ]
+    assert "exists already" in refusal("baseline export", tmp_path / "out.csv")
+
+
+def test_merging_twice_is_merging_once_and_namesakes_stay_two(tmp_path):
+    record(Scores(), "Ana")
+    record(Scores(tmp_path / "other.db"), "Ana", "scripted", games=4)
+    before = (tmp_path / "other.db").read_bytes()
+    assert report("baseline merge", tmp_path / "other.db") == {
+        "added": 4,
+        "already_here": 0,
+        "people_added": 1,
+        "refused": [],
+    }
+    assert report("baseline merge", tmp_path / "other.db") == {
+        "added": 0,
+        "already_here": 4,
+        "people_added": 0,
+        "refused": [],
+    }
+    assert sorted((row.name[:5], row.games) for row in baselines.recorded(Scores(), SMALL)) == [
+        ("Ana", 3),
+        ("Ana #", 4),
+    ]
+    assert (tmp_path / "other.db").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("tampering", "reason"),
+    [
+        ("UPDATE games SET score = 999 WHERE number = 1", "not 999"),
+        ("UPDATE games SET seed = 5 WHERE number = 1", "seed"),
+        ("DELETE FROM replays WHERE rowid = 1", "no replay"),
+        ("UPDATE replays SET replay = x'00' WHERE rowid = 1", "cut short"),
+    ],
+)
+def test_a_game_that_does_not_replay_to_its_score_is_refused(tmp_path, tampering, reason):
+    other = Scores(tmp_path / "other.db")
+    record(other, "Eve")
+    with other.writing() as db:
+        db.execute(tampering)
+    merged = sharing.merge(Scores(), other.path)
+    assert (merged.added, len(merged.refused)) == (2, 1)
+    assert reason in merged.refused[0]["reason"]
+
+
+def test_renaming_keeps_a_persons_games_and_removing_takes_only_theirs():
+    scores = Scores()
+    record(scores, "Ana")
+    record(scores, "Bo")
+    with pytest.raises(UserError, match="Someone else"):
+        scores.rename(scores.person("Ana"), "BO")
+    scores.rename(scores.person("Ana"), "Anaïs")
+    scores.remove(scores.person("Bo"))
+    assert [game.person.name for game in scores.recent(9)] == ["Anaïs"] * 3
+
+
+def foreign(path):
+    path.unlink()
+    with sqlite3.connect(path) as db:
+        db.execute("CREATE TABLE recipes (name)")
+
+
+def newer(path):
+    with sqlite3.connect(path) as db:
+        db.execute("PRAGMA user_version = 2")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (foreign, "another program"),
+        (newer, "newer"),
+        (lambda path: path.write_text("name,score\n" * 50), "not a database"),
+        (lambda path: os.truncate(path, 6000), "malformed"),
+    ],
+)
+def test_a_bad_database_is_named_with_its_cause_and_left_alone(spoil, cause):
+    scores = Scores()
+    record(scores, "Ana")
+    spoil(scores.path)
+    before = scores.path.read_bytes()
+    for message in (
+        refusal("baseline show"),
+        refusal("baseline merge", scores.path),
+        str(pytest.raises(UserError, scores.person, "Bo").value),
+    ):
+        assert "scores.db" in message
+        assert cause in message
+    assert scores.path.read_bytes() == before
+
+
+def test_an_oversized_database_is_refused_at_once(tmp_path):
+    (tmp_path / "huge.db").touch()
+    os.truncate(tmp_path / "huge.db", 3_000_000_000)
+    assert "too large" in refusal("baseline merge", tmp_path / "huge.db")
+
+
+SAVER = """
+import itertools, sys
+from boards import played
+from game.scores.store import Scores
+from game.snake.settings import Snake
+from game.terms import Terms
+scores, terms = Scores(), Terms.measured(Snake("6x5"), "normal")
+for seed in itertools.count():
+    game = scores.begin(scores.person(sys.argv[1]), "line", terms, seed)
+    scores.finish(game, played(terms.settings, seed, "dodger"), 0)
+    print(game, flush=True)
+"""
+
+
+def test_two_programs_save_at_once_and_killing_them_loses_no_finished_game():
+    played(Snake("6x5"), 0, "dodger")  # compiled once, here
+    environment, told, chance = (
+        os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])},
+        [],
+        random.Random(1),
+    )
+    for _ in range(3):
+        savers = [
+            subprocess.Popen([sys.executable, "-c", SAVER, name], stdout=subprocess.PIPE, text=True, env=environment)
+            for name in ("Ana", "Bo")
+        ]
+        told += [saver.stdout.readline().strip() for saver in savers]
+        for saver in savers:
+            time.sleep(chance.random() / 10)
+            saver.kill()
+            told += saver.communicate()[0].split()
+    saved = {game.id: game for game in Scores().recent(10**6)}
+    assert len(told) >= 6
+    for game in told:
+        assert rerun(Scores().replay(game)).score(0) == saved[game].score

@@ -1,0 +1,123 @@
+"""Boards drawn as text."""
+
+import numpy as np
+
+from game.bomberman import types as bomberman
+from game.bomberman.settings import Bomberman
+from game.match import Match
+from game.players import Script
+from game.replay import Length, Setup
+from game.snake import types as snake
+from game.snake.settings import Snake
+from game.table import Table
+
+ITEMS = {"b": bomberman.Item.BOMB, "r": bomberman.Item.REACH, "k": bomberman.Item.KICK}
+
+
+class Arena:
+    """`.` floor, `o` crate, `#` wall, `0`-`3` a player, `b` `r` `k` a power-up. What is not drawn is wall.
+
+    The last seat, unless it is drawn, is shut away in the far corner so that the game goes on.
+    """
+
+    def __init__(self, text, rules="thesis"):
+        self.table = Table.dealt(Bomberman(rules=rules), [0])
+        self.state = state = self.table.states[0]
+        self.rows = text.split()
+        state["tile"][...] = bomberman.Tile.WALL
+        state["alive"][:3] = 0
+        state["tile"][state["y"][3], state["x"][3]] = bomberman.Tile.FLOOR
+        for y, row in enumerate(self.rows):
+            for x, letter in enumerate(row):
+                state["tile"][y, x] = {"o": bomberman.Tile.CRATE, "#": bomberman.Tile.WALL}.get(letter, 0)
+                state["item"][y, x] = ITEMS.get(letter, 0)
+                if letter.isdigit():
+                    state["x"][int(letter)], state["y"][int(letter)], state["alive"][int(letter)] = x, y, 1
+
+    def bomb(self, x, y, fuse, owner=None, blast=2):
+        state = self.state
+        state["fuse"][y, x], state["blast"][y, x] = fuse, blast
+        state["owners"][y, x] = 0 if owner is None else 1 << owner
+        state["bomb_x"][state["bombs"]], state["bomb_y"][state["bombs"]] = x, y
+        state["bombs"] += 1
+        return self
+
+    def play(self, *scripts):
+        """A string of `WLUDRB` for each seat. Seats with shorter strings wait."""
+        for turn in range(max(map(len, scripts))):
+            self.table.actions[0] = 0
+            for seat, letters in enumerate(scripts):
+                self.table.actions[0, seat] = "WLUDRB".index(letters[turn : turn + 1] or "W")
+            self.table.step(self.table.everyone)
+        return self
+
+    def picture(self):
+        """With `*` for a bomb and `~` for fire, under any player."""
+        state, rows = self.state, []
+        for y, row in enumerate(self.rows):
+            letters = ""
+            for x in range(len(row)):
+                here = [str(s) for s in range(4) if state["alive"][s] and (state["x"][s], state["y"][s]) == (x, y)]
+                shown = (
+                    "*" if state["fuse"][y, x] else "~" if state["fire"][y, x] else " brk"[state["item"][y, x]].strip()
+                )
+                letters += here[0] if here else shown or ".o#"[state["tile"][y, x]]
+            rows.append(letters)
+        return " ".join(rows)
+
+    def view(self, seat=0):
+        return self.table.view(self.table.everyone, seat)
+
+    def ending(self, seat):
+        return Bomberman.endings[self.state["ending"][seat] - 1] if self.state["ending"][seat] else None
+
+    @property
+    def points(self):
+        return self.state["score"].tolist()
+
+
+class Pit:
+    """`#` wall, `.` empty, `a` apple, `g` golden apple; the snake runs from `1`, its tail, up to its head."""
+
+    def __init__(self, text):
+        rows = text.split()
+        self.settings = Snake(size=(len(rows[0]), len(rows)), maze="none")
+        self.table = Table.dealt(self.settings, [0])
+        self.state = state = self.table.states[0]
+        state["laid"][...] = snake.NEVER
+        body = {}
+        for y, row in enumerate(rows):
+            for x, letter in enumerate(row):
+                state["tile"][y, x] = "#ag".find(letter) + 1
+                if letter.isdigit():
+                    state["laid"][y, x], body[int(letter)] = int(letter), (x, y)
+                if letter == "g":
+                    state["golden_x"][state["goldens"]], state["golden_y"][state["goldens"]] = x, y
+                    state["goldens"] += 1
+        state["head"] = state["length"] = len(body)
+        state["x"], state["y"] = head = body[len(body)]
+        step = tuple(np.subtract(head, body[len(body) - 1]))
+        state["heading"] = list(zip(snake.DX, snake.DY, strict=True)).index(step)
+        state["apples"], state["open_area"] = text.count("a"), sum(letter != "#" for letter in "".join(rows))
+
+    def play(self, letters):
+        for letter in letters:
+            self.table.actions[0] = "ULRD".index(letter)
+            self.table.step(self.table.everyone)
+        return self
+
+    def view(self):
+        return self.table.view(self.table.everyone, 0)
+
+    @property
+    def ending(self):
+        return Snake.endings[self.state["ending"] - 1] if self.state["ending"] else None
+
+
+def played(settings, seed, script="scripted", players=None, length=None, turns=10**6):
+    """A match between copies of a script."""
+    count = players or settings.per_board
+    match = Match(Setup(settings, seed, (script,) * count, length or Length()))
+    while not match.over and match.turn < turns:
+        match.play(match.choices([Script(settings, script)] * count, {}))
+    return match

@@ -1,0 +1,48 @@
+"""Runs the command line, in this process or another."""
+
+import contextlib
+import io
+import json
+import subprocess
+import sys
+import time
+
+import main
+from game.files import ROOT
+
+TINY_QLEARNING = "bomberman --learner qlearning --generations 3 --training-games 50 --test-games 10"
+TINY_PPO = "--steps 2048 --side-by-side 16 --batch 256 --hidden 32 --tests 4 --test-games 3"
+
+
+def run(line, *words):
+    """The exit code, standard output and standard error."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        code = main.main([*line.split(), *map(str, words)])
+    return code, out.getvalue(), err.getvalue()
+
+
+def report(line, *words):
+    code, out, err = run(line, *words, "--json")
+    assert code == 0, err
+    return json.loads(out)
+
+
+def refusal(line, *words):
+    code, out, err = run(line, *words)
+    assert (code, out) == (1, "")
+    assert err.count("\n") == 1
+    return err
+
+
+def spawn(line, *words, **settings):
+    command = [sys.executable, str(ROOT / "main.py"), *line.split(), *map(str, words)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **settings)
+
+
+def eventually(condition, seconds=120):
+    end = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.01)
+    return found

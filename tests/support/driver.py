@@ -1,0 +1,95 @@
+"""Uses the real window as a person would: by events."""
+
+import time
+
+import pygame
+
+from ai.viewer.desk import Desk
+from game.ui.home import Home
+from game.ui.launch import prepare_window
+
+_NAMED = {"enter": "RETURN", "esc": "ESCAPE", ".": "PERIOD", ",": "COMMA", "-": "MINUS", "+": "EQUALS", "del": "DELETE"}
+
+
+def key_event(kind, name, **changes):
+    code = _NAMED.get(name, name.upper())
+    key = getattr(pygame, f"K_{code}", None) or getattr(pygame, f"K_{code.lower()}")
+    typed = name if len(name) == 1 else " " * (name == "space")
+    return pygame.Event(
+        kind, {"key": key, "scancode": getattr(pygame, f"KSCAN_{code}"), "unicode": typed, "mod": 0} | changes
+    )
+
+
+class Person:
+    def __init__(self):
+        self.window = prepare_window(Desk)
+        pygame.event.clear()
+        self.window.push(Home(self.window))
+        self.settle()
+
+    @property
+    def screen(self):
+        return self.window.top
+
+    @property
+    def where(self):
+        return type(self.screen).__name__
+
+    def settle(self):
+        """Until the window has dealt with everything, without letting game time pass."""
+        self.window.frame(0)
+        self.until(lambda: not self.window.busy, each=0)
+        self.window.draw()
+
+    def until(self, condition, each=1 / 30, seconds=120):
+        end = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < end, f"still waiting on {self.where}: {self.window.message}"
+            self.window.frame(each)
+            time.sleep(0.002)
+
+    def wait(self, seconds, each=1 / 30):
+        for _ in range(round(seconds / each)):
+            self.window.frame(each)
+
+    def send(self, *events):
+        for event in events:
+            pygame.event.post(event)
+        self.settle()
+
+    def press(self, *names):
+        for name in names:
+            self.send(key_event(pygame.KEYDOWN, name), key_event(pygame.KEYUP, name))
+
+    def type(self, text):
+        self.send(pygame.Event(pygame.TEXTINPUT, text=text))
+
+    def pixel(self, point):
+        return tuple(round(part * self.window.ui.canvas.scale) for part in point)
+
+    def point_at(self, point):
+        self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.pixel(point), rel=(0, 0), buttons=(0, 0, 0)))
+
+    def click(self, name, across=0.5):
+        spot = self.window.ui.named(name)
+        assert spot, f"no {name!r} among {[spot.name for spot in self.window.ui.spots]}"
+        place = self.pixel(spot.box.at(across, 0.5))
+        self.send(*(pygame.Event(kind, pos=place, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)))
+
+    def answer(self, label):
+        self.click(f"answer {[answer.label for answer in self.screen.answers].index(label)}")
+
+    def pad(self, *buttons, instance=0):
+        for name in buttons:
+            button = getattr(pygame, f"CONTROLLER_BUTTON_{name}")
+            kinds = (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP)
+            self.send(*(pygame.Event(kind, instance_id=instance, button=button) for kind in kinds))
+
+    def open(self, build):
+        self.window.open("", lambda: build(self.window))
+        self.settle()
+        return self.screen
+
+    def finish_game(self):
+        self.until(lambda: self.where == "Result", each=0.1)
+        self.wait(0.4)
