@@ -129,6 +129,10 @@ class Run:
         with reading_json(self.folder / "config.json", "run", VERSION) as stored:
             return Plan.read(stored)
 
+    def check_still_there(self) -> None:
+        if not (self.folder / "config.json").exists():
+            raise UserError(f"The run '{self.name}' was deleted while it trained.")
+
     def write_plan(self, plan: Plan) -> None:
         write_json(self.folder / "config.json", stamp("run", VERSION) | plan.stored())
 

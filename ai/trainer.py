@@ -168,9 +168,9 @@ def train_locked(run: Run, stopped: Callable[[], bool], on_status: Callable[[Sta
         with np.errstate(all="ignore"):  # diverging weights are caught and explained
             return Trainer(run).train(stopped, on_status)
     except Exception as error:
+        run.check_still_there()
         with contextlib.suppress(OSError):
-            if (run.folder / "config.json").exists():
-                run.write_status(replace(run.written_status(), state="failed", reason=explain(error)))
-                with run.log.open("a", encoding="utf-8") as log:
-                    traceback.print_exc(file=log)
+            run.write_status(replace(run.written_status(), state="failed", reason=explain(error)))
+            with run.log.open("a", encoding="utf-8") as log:
+                traceback.print_exc(file=log)
         raise

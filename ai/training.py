@@ -76,8 +76,7 @@ def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, q
     with run.locked(), interruptions() as interrupted, contextlib.ExitStack() as waiting:
 
         def stopped() -> bool:
-            if not (run.folder / "config.json").exists():
-                raise UserError(f"The run '{run.name}' was deleted while it trained.")
+            run.check_still_there()
             return interrupted.is_set() or run.request() == "stop"
 
         if queued:

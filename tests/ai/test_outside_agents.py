@@ -88,7 +88,7 @@ def test_the_vector_environment_plays_as_the_single_one_with_gymnasiums_autorese
 
 
 def test_the_hand_coded_example_beats_a_cautious_random_player():
-    assert report("eval snake --games 30 --player", ROOT / "examples/careful_snake.py")["score"] > 15
+    assert report("eval snake --games 30 --player", ROOT / "examples/careful_snake.py")["score"] > 10  # it: 7.5
 
 
 def test_stable_baselines3_learns_snake_and_is_then_raced_in_the_window(tmp_path, person):

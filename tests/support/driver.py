@@ -41,7 +41,7 @@ class Person:
         self.until(lambda: not self.window.busy, each=0)
         self.window.draw()
 
-    def until(self, condition, each=1 / 30, seconds=120):
+    def until(self, condition, each=1 / 30, seconds=60):
         end = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < end, f"still waiting on {self.where}: {self.window.message}"

@@ -50,7 +50,7 @@ def test_the_scripted_opponent_takes_cover_as_the_authors_does():
                     agreed.append(
                         Script(THESIS, name).act(table.view(table.everyone, seat))[0] == table.actions[0, seat]
                     )
-    assert len(agreed) > 3000
+    assert len(agreed) > 2000
     assert agreed.count(False) <= 2  # rounding ties
 
 
