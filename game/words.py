@@ -12,13 +12,14 @@ def quantity(number: float) -> str:
     return signed(f"{number:.3g}")
 
 
-def figure(number: float) -> str:
-    """To the precision that matters for a score or a rate: 0.882, 12.5, 412"""
-    return signed(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 2 else f"{number:.3f}")
+def figure(number: float, beside: float = 0) -> str:
+    """To the precision that matters for a score or a rate, or for a larger one `beside` it: 0.882, 12.5, 412"""
+    size = max(abs(number), beside)
+    return signed(f"{number:,.{0 if size >= 100 else 1 if size >= 2 else 3}f}")
 
 
 def between(interval: Sequence[float] | None) -> str:
-    return f"{figure(interval[0])} to {figure(interval[1])}" if interval else "–"
+    return " to ".join(figure(end, max(map(abs, interval))) for end in interval) if interval else "–"
 
 
 def date_of(timestamp: float) -> str:

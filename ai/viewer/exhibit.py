@@ -1,5 +1,6 @@
 """A run's weights playing, and the timeline that picks which weights."""
 
+import functools
 from collections.abc import Callable
 
 from ai import rehearsal
@@ -10,7 +11,7 @@ from game.kernel import Array
 from game.ui import mind, widgets
 from game.ui.box import Box
 from game.ui.focus import Ui
-from game.ui.lens import CAPTION_HEIGHT, Lens
+from game.ui.lens import Lens
 from game.ui.stage import Stage
 from game.ui.theme import BACK, FAINT, LABEL, MUTED, SMALL, STRONG, TEXT, WARN
 from game.ui.transport import Transport
@@ -91,12 +92,8 @@ class Exhibit:
             8,
         )
         canvas.text(title, top, LABEL, MUTED)
-        caption = inside.cut_bottom(CAPTION_HEIGHT, 2) if self.lens.overlay else None
-        self.stage.draw(canvas, inside.inset(-4, 0), ui.calm)
-        grid = self.stage.grids[0]
-        if caption:
-            self.lens.draw(canvas, grid, match.settings, self.reading)
-            self.lens.draw_caption(canvas, caption, match.settings, self.reading)
+        draw_stage = functools.partial(self.stage.draw, canvas, calm=ui.calm)
+        grid = self.lens.draw(canvas, inside, self.stage, 0, self.reading, draw_stage)
         if self.lesson and self.lesson.explored:
             x, y = grid.centre(int(match.table.x[0, 0]), int(match.table.y[0, 0]))
             mark = Box(x + grid.tile * 0.3, y - grid.tile * 0.35, 0, 0).centred(20, 20)

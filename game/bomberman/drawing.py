@@ -36,6 +36,13 @@ def cells(mask: Array) -> list[tuple[int, int]]:
     return list(zip(x.tolist(), y.tolist(), strict=True))
 
 
+def _moment(before: Record, after: Record, glide: float) -> tuple[float, Record]:
+    """How far the players have moved, and the board to show: it changes half way, so a near escape looks like one."""
+    if not after["arcade"]:
+        glide = min(glide * 1.6, 1)  # the thesis's turns are slow, and a stroll would feel late
+    return glide, after if glide >= 0.5 else before
+
+
 class Scene:
     def __init__(self, board: int) -> None:
         self.effects = Effects()
@@ -86,15 +93,16 @@ class Scene:
                 self.effects.add(now, x, y, WARN, {1: "+bomb", 2: "+blast", 3: "kick"}[before["item"][y, x]])
         return [sound for sound, did in happened.items() if did]
 
+    def draw_ground(self, canvas: Canvas, grid: Grid, before: Record, after: Record, glide: float) -> None:
+        _, shown = _moment(before, after, glide)
+        tiles = shown["tile"][: grid.rows, : grid.columns]
+        canvas.layer(self, tiles.tobytes(), grid.box, FLOORS[0], lambda layer: self._draw_tiles(layer, grid, tiles))
+        self._draw_falling_walls(canvas, grid, shown, tiles)
+
     def draw(
         self, canvas: Canvas, grid: Grid, before: Record, after: Record, glide: float, now: float, calm: bool
     ) -> None:
-        if not after["arcade"]:
-            glide = min(glide * 1.6, 1)  # its turns are slow, and a stroll would feel late
-        shown = after if glide >= 0.5 else before  # so a player who stepped clear in time is seen to
-        tiles, beat = shown["tile"][: grid.rows, : grid.columns], 0 if calm else now
-        canvas.layer(self, tiles.tobytes(), grid.box, FLOORS[0], lambda layer: self._draw_ground(layer, grid, tiles))
-        self._draw_falling_walls(canvas, grid, shown, tiles)
+        (glide, shown), beat = _moment(before, after, glide), 0 if calm else now
         for x, y in cells(shown["item"]):
             canvas.sprite(
                 ITEMS[shown["item"][y, x]], grid.centre(x, y + 0.03 * math.sin(5 * beat + x)), grid.tile * 0.92
@@ -107,7 +115,7 @@ class Scene:
         if not calm:
             self.effects.draw(canvas, grid, now)
 
-    def _draw_ground(self, canvas: Canvas, grid: Grid, tiles: Array) -> None:
+    def _draw_tiles(self, canvas: Canvas, grid: Grid, tiles: Array) -> None:
         for (y, x), tile in np.ndenumerate(tiles):
             if (x + y) % 2 and tile != Tile.WALL:
                 canvas.fill(grid.cell(x, y), FLOORS[1])

@@ -62,12 +62,14 @@ class Scene:
             return ["die"]
         return []
 
+    def draw_ground(self, canvas: Canvas, grid: Grid, before: Record, after: Record, glide: float) -> None:
+        walls = after["tile"][: grid.rows, : grid.columns] == Tile.WALL
+        canvas.layer(self, walls.tobytes(), grid.box, FLOORS[0], lambda layer: self._draw_tiles(layer, grid, walls))
+
     def draw(
         self, canvas: Canvas, grid: Grid, before: Record, after: Record, glide: float, now: float, calm: bool
     ) -> None:
         tiles = after["tile"][: grid.rows, : grid.columns]
-        walls = tiles == Tile.WALL
-        canvas.layer(self, walls.tobytes(), grid.box, FLOORS[0], lambda layer: self._draw_ground(layer, grid, walls))
         food = np.maximum(tiles, before["tile"][: grid.rows, : grid.columns]) if glide < 0.6 else tiles
         for y, x in np.argwhere(food >= Tile.APPLE).tolist():
             bob = 0 if calm else 0.035 * math.sin(4 * now + x + 2 * y)
@@ -81,7 +83,7 @@ class Scene:
         if not calm:
             self.effects.draw(canvas, grid, now)
 
-    def _draw_ground(self, canvas: Canvas, grid: Grid, walls: Array) -> None:
+    def _draw_tiles(self, canvas: Canvas, grid: Grid, walls: Array) -> None:
         tile = grid.tile
         checks = np.array(FLOORS, np.uint8)[np.indices(walls.T.shape).sum(axis=0) % 2]
         canvas.surface.blit(pygame.transform.scale(pygame.surfarray.make_surface(checks), canvas.surface.size))

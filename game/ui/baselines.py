@@ -203,6 +203,9 @@ class Baselines(Screen):
                     colour,
                     1.5,
                 )
+            for end, side in zip(standing.interval or (), (-1, 1), strict=False):
+                if not low <= end <= high:  # it runs off the scale
+                    canvas.polygon([(across(end), y - 5), (across(end), y + 5), (across(end) + 8 * side, y)], colour)
             canvas.dot((across(standing.mean), y), 5.5, colour)
 
     def _draw_high_scores(self, ui: Ui, room: Box) -> None:

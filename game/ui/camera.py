@@ -25,7 +25,9 @@ class Camera:
         columns, rows = int(state["width"]), int(state["height"])
         tile = LONGEST_SIDE // max(columns, rows) // 2 * 2  # even, as video encoders need
         canvas = Canvas(pygame.Surface((columns * tile, rows * tile)), 1)
-        scene_for(self.settings, 0).draw(canvas, Grid(canvas.box, columns, rows), state, state, 1, 0, calm=True)
+        scene, grid = scene_for(self.settings, 0), Grid(canvas.box, columns, rows)
+        scene.draw_ground(canvas, grid, state, state, 1)
+        scene.draw(canvas, grid, state, state, 1, 0, calm=True)
         if not self.on_screen:
             return pygame.surfarray.array3d(canvas.surface).swapaxes(0, 1).copy()
         self._window = self._window or pygame.Window(str(self.settings), canvas.surface.size)

@@ -111,7 +111,7 @@ class Canvas:
         self._centre(disc(round(2 * radius * self.scale), colour), centre)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-        pixels, thickness = [self.pixel(point) for point in points], max(round(width * self.scale), 1)
+        pixels, thickness = [self.pixel(point) for point in points], max(round(width * self.scale + 0.2), 1)
         if len(pixels) > 1 and thickness == 1:
             pygame.draw.aalines(self.surface, colour, False, pixels)
         for start, end in zip(pixels, pixels[1:] if thickness > 1 else (), strict=False):

@@ -83,5 +83,8 @@ class Scene(Protocol):
     def notice(self, before: Any, after: Any, now: float) -> list[str]:
         """Starts the effects of a turn, and returns its sounds."""
 
+    def draw_ground(self, canvas: Canvas, grid: Grid, before: Any, after: Any, glide: float) -> None:
+        """Floor and walls, which an overlay then tints."""
+
     def draw(self, canvas: Canvas, grid: Grid, before: Any, after: Any, glide: float, now: float, calm: bool) -> None:
         """`glide` runs from 0 to 1 over the turn that led from `before` to `after`."""

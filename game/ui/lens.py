@@ -2,6 +2,7 @@
 
 import functools
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
 
 import numpy as np
@@ -18,6 +19,7 @@ from game.ui.grid import Grid
 from game.ui.jobs import in_background
 from game.ui.mind import Reading
 from game.ui.screen import Command
+from game.ui.stage import Stage
 from game.ui.theme import BACK, FAINT, MUTED, SMALL, TINY
 from game.words import figure
 
@@ -82,16 +84,31 @@ class Lens:
             return None
         return float(np.nanmin(self.values)) if self.overlay == "value" else 0.0, float(np.nanmax(self.values))
 
-    def draw(self, canvas: Canvas, grid: Grid, settings: Settings, reading: Reading | None) -> None:
-        if reading and reading.thought and self.overlay == "arrows":
-            draw_arrows(canvas, grid, settings, reading)
-        elif self.values is not None and (span := self._span()) and self.values.shape == (grid.rows, grid.columns):
+    def _tint(self, canvas: Canvas, grid: Grid) -> None:
+        if self.values is not None and (span := self._span()) and self.values.shape == (grid.rows, grid.columns):
             shares = (self.values - span[0]) / max(span[1] - span[0], 1e-9)
-            heatmap.paint(canvas, grid.box, heatmap.colours(shares), np.where(np.isnan(shares), 70, 185))
+            heatmap.paint(canvas, grid.box, heatmap.colours(shares), np.where(np.isnan(shares), 90, 215))
 
-    def draw_caption(self, canvas: Canvas, box: Box, settings: Settings, reading: Reading | None) -> None:
-        if not self.overlay:
-            return
+    def draw(
+        self,
+        canvas: Canvas,
+        box: Box,
+        stage: Stage,
+        board: int,
+        reading: Reading | None,
+        draw_stage: Callable[[Box], None],
+    ) -> Grid:
+        """The stage with the overlay on one of its boards, and the legend below. Returns that board's grid."""
+        settings, caption = stage.match.settings, box.cut_bottom(CAPTION_HEIGHT, 2) if self.overlay else None
+        stage.tints = {board: self._tint} if reading and reading.thinker else {}
+        draw_stage(box)
+        if reading and reading.thought and self.overlay == "arrows":
+            draw_arrows(canvas, stage.grids[board], settings, reading)
+        if caption:
+            self._draw_caption(canvas, caption, settings, reading)
+        return stage.grids[board]
+
+    def _draw_caption(self, canvas: Canvas, box: Box, settings: Settings, reading: Reading | None) -> None:
         legend = box.cut_top(18)
         if reading is None or reading.thinker is None:
             canvas.text("Overlays need a trained bot that is still playing.", legend, SMALL, FAINT)

@@ -4,9 +4,11 @@ import functools
 
 from game.catalog import GAMES
 from game.files import tidy_name
+from game.match import Match
+from game.replay import Setup
 from game.scores.protocol import PACES, TURN_BY_TURN
 from game.settings import Settings
-from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival
+from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival, warm_up
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import describe_keys
@@ -14,6 +16,7 @@ from game.ui.focus import Ui
 from game.ui.forms import settings_rows
 from game.ui.play import Play
 from game.ui.screen import Screen, header
+from game.ui.stage import Stage
 from game.ui.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, SMALL
 from game.ui.window import Window
 
@@ -27,6 +30,8 @@ class Lobby(Screen):
         self.able = functools.cache(window.services.roster.names)
         self.names = [window.preferences.name, "Player 2", "Player 3", "Player 4"]
         self.pace, self.steps = "normal", RACE_STEPS
+        for kind in GAMES.values():
+            warm_up(kind(), [])
         self._choose_game(next(iter(GAMES.values())))
 
     def _choose_game(self, kind: type[Settings]) -> None:
@@ -37,6 +42,7 @@ class Lobby(Screen):
 
     def _choose_settings(self, settings: Settings) -> None:
         self.settings, self.wins = settings, settings.rounds
+        self.preview = Stage(Match(Setup(settings, 0, ("",) * settings.per_board)))
         usual = usual_rival(self.window.services.roster, settings)
         self.seats = [name if name in self._offered(seat) else usual for seat, name in enumerate(self.seats)]
 
@@ -106,7 +112,8 @@ class Lobby(Screen):
             self.wins,
             functools.partial(setattr, self, "wins"),
         )
-        widgets.button(ui, form.cut_bottom(46).inset(0, 2), "Start", self._start, primary=True)
+        widgets.button(ui, form.cut_bottom(46, GAP).inset(0, 2), "Start", self._start, primary=True)
+        self.preview.draw(canvas, form.inset(0, 6), calm=True)
 
         table = widgets.panel(canvas, right.cut_top(52 + len(self.seats) * (ROW + 30), GAP), "The players")
         for seat, name in enumerate(self.seats):

@@ -15,10 +15,11 @@ from game.ui.box import Box
 from game.ui.canvas import Canvas
 from game.ui.focus import Ui
 from game.ui.grid import Grid
-from game.ui.theme import FAINT, LABEL, LINE, MUTED, PANEL, RAISED, SMALL, STRONG, TEXT, TINY, WHITE, mix
+from game.ui.theme import FAINT, GAP, LABEL, LINE, MUTED, PANEL, RAISED, SMALL, STRONG, TEXT, TINY, WHITE, mix
 from game.words import figure, signed
 
 CAPTION, TABLE_ROW, ROW_NAMES = 17, 13, 36
+SIDE = 440  # the width of both panels beside a game
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,3 +182,13 @@ def draw_wants(
         canvas.fill(bar, ui.accent if action == chosen else mix(LINE, ui.accent, 0.25), 4)
     inside.cut_top(6)
     return inside
+
+
+def draw_beside(
+    ui: Ui, box: Box, reading: Reading, grid: Grid, name: str, actions: tuple[str, ...], made: int | None = None
+) -> None:
+    """Both panels, one above the other. `made` is a move that someone else made here."""
+    if reading.thought:
+        title = f"What {name} wants" + ("" if made is None else f" · the move made was {actions[made]}")
+        draw_wants(ui, box.cut_bottom(46 + 18 * len(actions), GAP), actions, reading.thought, made, title=title)
+    draw_sight(ui, box, reading, grid, f"What {name} sees" if reading.thought else f"{name}, in the paper's encoding")

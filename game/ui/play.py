@@ -21,7 +21,7 @@ from game.ui.controls import control_of, describe_keys
 from game.ui.dialogs import Dialog, confirm
 from game.ui.focus import Ui
 from game.ui.jobs import in_background
-from game.ui.lens import CAPTION_HEIGHT, Lens
+from game.ui.lens import Lens
 from game.ui.result import Result
 from game.ui.screen import Command, Screen, header
 from game.ui.stage import Stage
@@ -71,6 +71,12 @@ class Play(Screen):
     @property
     def people_playing(self) -> list[int]:
         return [player for player in self.bout.people if self.sitting.match.playing(player)]
+
+    @property
+    def expects_a_key(self) -> bool:
+        """A snake may start right in front of a wall, so it always waits for its first direction."""
+        match = self.sitting.match
+        return bool(self.people_playing) and (self.waits or (match.settings.steers and not match.turn))
 
     def commands(self) -> list[Command]:
         commands = [Command("Esc", "Pause", self.interrupt)]
@@ -148,7 +154,7 @@ class Play(Screen):
                 order = steering.order(int(match.table.engine.carry_on(match.view(player))[0]), self.stage.now)
                 if order is not None:
                     orders[player] = order
-                elif self.waits:
+                elif self.expects_a_key:
                     return None
         return orders
 
@@ -246,34 +252,28 @@ class Play(Screen):
         corner = header(canvas, box, *self._title(), keep=380)
         corner.cut_right(max(canvas.text(self._clock(), corner, STRONG, TEXT, 1), 40), 20)
         alert = self.stage.alert(bout.people[0] if bout.people else 0)
-        canvas.text(
-            alert or ("Your move" if self.waits and self.people_playing else ""),
-            corner,
-            STRONG,
-            WARN if alert else MUTED,
-            1,
-        )
-        side = box.cut_right(430, GAP) if self.watched is not None else None
-        caption = box.cut_bottom(CAPTION_HEIGHT - 14, 4) if self.lens.overlay else None
+        canvas.text(alert or ("Your move" if self.expects_a_key else ""), corner, STRONG, WARN if alert else MUTED, 1)
+        side = box.cut_right(mind.SIDE, GAP) if self.watched is not None else None
         notes = [""] * len(bout.seats)
         for person, player in enumerate(bout.people if match.turn < 12 else ()):
             notes[player] = describe_keys(self.window.preferences, person, bout.settings.actions, self.waits)
-        self.stage.draw_with_cards(canvas, box, ui.calm, notes, self.sitting.wins, bout.wins)
-        grid = self.stage.grids[match.place(self._shown_player() or 0)[0]]
-        if caption:
-            self.lens.draw(canvas, grid, match.settings, self.reading)
-            self.lens.draw_caption(canvas, caption, match.settings, self.reading)
+        grid = self.lens.draw(
+            canvas,
+            box,
+            self.stage,
+            match.place(self._shown_player() or 0)[0],
+            self.reading,
+            lambda room: self.stage.draw_with_cards(canvas, room, ui.calm, notes, self.sitting.wins, bout.wins),
+        )
         if side and self.reading and self.watched is not None:
-            name = match.setup.names[self.watched]
-            if self.reading.thought:
-                mind.draw_wants(
-                    ui,
-                    side.cut_bottom(46 + 22 * len(bout.settings.actions), GAP),
-                    bout.settings.actions,
-                    self.reading.thought,
-                )
-            title = f"What {name} sees" if self.reading.thought else f"{name}'s seat, in the paper's encoding"
-            mind.draw_sight(ui, side, self.reading, grid, f"{title} (player {self.watched + 1})")
+            mind.draw_beside(
+                ui,
+                side,
+                self.reading,
+                grid,
+                f"{match.setup.names[self.watched]} (seat {self.watched + 1})",
+                bout.settings.actions,
+            )
         if self.countdown > 0 or not match.turn:
             self._draw_start(canvas)
 
@@ -283,15 +283,15 @@ class Play(Screen):
             board, seat = match.place(player)
             x, y = int(match.table.x[board, seat]), int(match.table.y[board, seat])
             name = "You" if len(self.bout.people) == 1 else match.setup.names[player]
-            cell = grids[board].cell(x, y + (1 if y == 0 else -1) * 0.85)
-            tag = cell.centred(min(canvas.width(name, LABEL), 110) + 14, 22)
+            name += ": press a direction" * (self.countdown <= 0 and match.settings.steers)
+            cell = grids[board].cell(x, y + (1 if y == 0 else -1) * max(0.85, 24 / grids[board].tile))
+            tag = cell.centred(min(canvas.width(name, LABEL), 200) + 14, 22)
             canvas.fill(tag, self.stage.scenes[board].colour(seat), 11)
             canvas.text(name, tag.inset(6, 0), LABEL, BACK, 0.5)
         if self.countdown > 0 and self.window.top is self:
-            whole = Box(grids[0].box.x, grids[0].box.y, grids[-1].box.right - grids[0].box.x, grids[0].box.h)
-            spot = Box(*whole.at(0.5, 0.5 if match.settings.per_board > 1 or len(grids) > 1 else 0.2), 0, 0).centred(
-                100, 100
-            )
+            grid = grids[match.place((self.bout.people or [0])[0])[0]]
+            across = 0.2 if match.settings.steers else 0.5  # clear of the snake
+            spot = Box(*grid.box.at(across, 0.5), 0, 0).centred(100, 100)
             canvas.dot(spot.centre, 54, self.accent)
             canvas.dot(spot.centre, 50, BACK)
             canvas.text(str(math.ceil(self.countdown / COUNT)), spot, LOGO, TEXT, 0.5)

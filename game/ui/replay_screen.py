@@ -15,7 +15,7 @@ from game.ui import mind, widgets
 from game.ui.box import Box
 from game.ui.dialogs import Dialog
 from game.ui.focus import Ui
-from game.ui.lens import CAPTION_HEIGHT, Lens
+from game.ui.lens import Lens
 from game.ui.play import Play
 from game.ui.screen import Command, Screen, header
 from game.ui.stage import Stage
@@ -159,30 +159,23 @@ class ReplayScreen(Screen):
             bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, MUTED, 1), 14)
         widgets.slider(ui, bar.inset(10, 0), "turn", match.turn / turns, lambda share: self._seek(round(share * turns)),
                        lambda step: self._seek(match.turn + step * max(turns // 100, 1)), [turn / turns for turn in self.moments])  # fmt: skip
-        side = box.cut_right(430, GAP)
-        caption = box.cut_bottom(CAPTION_HEIGHT - 14, 4) if self.lens.overlay else None
-        self.stage.draw_with_cards(canvas, box, ui.calm)
-        grid = self.stage.grids[match.place(self.player)[0]]
-        if caption:
-            self.lens.draw(canvas, grid, self.settings, self.reading)
-            self.lens.draw_caption(canvas, caption, self.settings, self.reading)
+        side = box.cut_right(mind.SIDE, GAP)
+        grid = self.lens.draw(
+            canvas,
+            box,
+            self.stage,
+            match.place(self.player)[0],
+            self.reading,
+            lambda room: self.stage.draw_with_cards(canvas, room, ui.calm),
+        )
         if self.reading:
             made = int(self.replay.actions[match.turn, self.player]) if match.turn < self.tape.turns else None
-            title = f"{self.critic_name}'s opinion" + (
-                "" if made is None else f" · {name} chose {self.settings.actions[made]}"
-            )
-            mind.draw_wants(
-                ui,
-                side.cut_bottom(46 + 22 * len(self.settings.actions), GAP),
-                self.settings.actions,
-                self.reading.thought,
-                made,
-                title=title,
-            )
-            mind.draw_sight(
+            mind.draw_beside(
                 ui,
                 side,
                 self.reading,
                 grid,
-                f"What {self.critic_name} would see" if self.reading.thought else "The paper's encoding",
+                self.critic_name if self.reading.thought else name,
+                self.settings.actions,
+                made,
             )

@@ -2,8 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import pygame
+
 from game.ui.box import Box
 from game.ui.dialogs import Dialog
+from game.ui.events import key_of
 from game.ui.focus import Ui
 from game.ui.screen import Command, Screen
 from game.ui.theme import BACK
@@ -65,8 +68,8 @@ class Result(Dialog):
     def update(self, seconds: float) -> None:
         self.age += seconds
 
-    def take(self, event: object) -> bool:
-        return self.age < DEAF
+    def take(self, event: pygame.Event) -> bool:
+        return self.age < DEAF and key_of(event) in ("Enter", "Space")
 
     def _save_again(self) -> None:
         self.play.save()  # the result comes up again by itself

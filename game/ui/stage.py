@@ -1,7 +1,7 @@
 """A match on show: its boards, gliding from one turn to the next, and its players' cards."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from game.kernel import Array
 from game.match import Match
@@ -22,7 +22,8 @@ def scene_for(settings: Settings, board: int) -> Scene:
 class Stage:
     def __init__(self, match: Match) -> None:
         self.scenes = [scene_for(match.settings, board) for board in range(match.setup.boards)]
-        self.grids: list[Grid] = []  # where the boards were last drawn
+        self.grids: dict[int, Grid] = {}  # where each board was last drawn
+        self.tints: dict[int, Callable[[Canvas, Grid], None]] = {}  # by board; drawn between ground and pieces
         self.now = 0.0
         self.show(match)
 
@@ -50,20 +51,15 @@ class Stage:
         self.glide = late
         return sounds
 
-    def aspect(self) -> float:
-        state = self.match.table.states[0]
-        return len(self.scenes) * int(state["width"]) / int(state["height"])
-
-    def draw(self, canvas: Canvas, box: Box, calm: bool = False) -> None:
-        self.grids = []
-        boards = zip(
-            self.scenes, box.columns(*[1] * len(self.scenes)), self.before, self.match.table.states, strict=True
-        )
-        for scene, room, before, after in boards:
-            grid = Grid.within(canvas, room.inset(4), int(after["width"]), int(after["height"]))
-            canvas.outline(grid.box.inset(-3), LINE, 3.5)
-            scene.draw(canvas, grid, before, after, 1 if calm else min(self.glide, 1), self.now, calm)
-            self.grids.append(grid)
+    def draw(self, canvas: Canvas, box: Box, calm: bool = False, board: int = 0) -> None:
+        scene, before, after = self.scenes[board], self.before[board], self.match.table.states[board]
+        grid = self.grids[board] = Grid.within(canvas, box.inset(4), int(after["width"]), int(after["height"]))
+        glide = 1 if calm else min(self.glide, 1)
+        canvas.outline(grid.box.inset(-3), LINE, 3.5)
+        scene.draw_ground(canvas, grid, before, after, glide)
+        if tint := self.tints.get(board):
+            tint(canvas, grid)
+        scene.draw(canvas, grid, before, after, glide, self.now, calm)
 
     def alert(self, player: int = 0) -> str:
         board, _ = self.match.place(player)
@@ -104,18 +100,30 @@ class Stage:
         wins: Sequence[int] = (),
         needed: int = 0,
     ) -> None:
-        """The cards go beside the boards or above them, whichever leaves the boards larger."""
-        players, aspect = len(self.match.setup.names), self.aspect()
-        beside = players > 2 and min((box.w - 250) / aspect, box.h) >= min(box.w / aspect, box.h - 2 * CARD)
-        if beside:
-            room = box.centred(min(box.h * aspect + 250, box.w), min(box.h, (box.w - 250) / aspect))
-            column = room.cut_left(238, GAP)
-            cards = [column.cut_top(CARD + 8, 8) for _ in range(players)]
-        else:
-            lines = 2 if players > 2 and box.w < 800 else 1
-            height = min(box.h - lines * (CARD + 8), box.w / aspect)
-            room = box.centred(max(height * aspect, min(box.w, 420)), height + lines * (CARD + 8))
-            cards = [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*[1] * -(-players // lines))]
-        for player, card in enumerate(cards[:players]):
-            self.draw_card(canvas, card, player, notes[player] if notes else "", (wins[player] if wins else 0, needed))
-        self.draw(canvas, room, calm)
+        """Two boards go side by side or one above the other, whichever leaves them larger."""
+        table, shares = self.match.table, [1] * len(self.scenes)
+        aspect = int(table.states["width"][0]) / int(table.states["height"][0])
+        layouts = (
+            [arrange(cell, aspect, table.seats) for cell in cells]
+            for cells in (box.columns(*shares), box.rows(*shares))
+        )
+        for board, (room, cards) in enumerate(
+            max(layouts, key=lambda layout: min(layout[0][0].w / aspect, layout[0][0].h))
+        ):
+            for player, card in enumerate(cards[: table.seats], board * table.seats):
+                self.draw_card(
+                    canvas, card, player, notes[player] if notes else "", (wins[player] if wins else 0, needed)
+                )
+            self.draw(canvas, room, calm, board)
+
+
+def arrange(box: Box, aspect: float, players: int) -> tuple[Box, list[Box]]:
+    """Room for a board, and for its players' cards beside it or above it."""
+    if players > 1 and min((box.w - 250) / aspect, box.h) >= min(box.w / aspect, box.h - 2 * CARD):
+        room = box.centred(min(box.h * aspect + 250, box.w), min(box.h, (box.w - 250) / aspect))
+        column = room.cut_left(238, GAP)
+        return room, [column.cut_top(CARD + 8, 8) for _ in range(players)]
+    lines = 2 if players > 2 else 1
+    height = min(box.h - lines * (CARD + 8), box.w / aspect)
+    room = box.centred(max(height * aspect, min(box.w, 420 if players > 1 else 0)), height + lines * (CARD + 8))
+    return room, [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*[1] * -(-players // lines))]

@@ -84,6 +84,7 @@ def text_field(
         change(kept[:-1] if typed == "\b" else (kept + typed)[:LONGEST_TEXT])
 
     canvas, inside = ui.canvas, box.inset(10, 0)
+    canvas.fill(box.inset(-1), LINE, 9)
     focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, edit=edit), BACK)
     shown = value
     while focused and canvas.width(shown) > inside.w:  # keep the end, where the typing is, in sight

@@ -35,6 +35,7 @@ def test_one_key_starts_a_game_against_a_trained_bot_which_is_saved_and_one_more
         ("Player", "easy"),
     )
     person.wait(1)
+    person.press("right")
     assert play.sitting.match.turn == 0  # the countdown
     person.until(lambda: not play.people_playing)
     (game,) = Scores().recent(5)  # at once, while the bot plays on
@@ -200,6 +201,7 @@ def test_a_game_that_cannot_be_saved_says_so_and_can_be_saved_again(person, save
     saves.mkdir(exist_ok=True)
     (saves / "scores.db").write_text("not a database " * 20)
     start(person, Snake, ["human"])
+    person.press("right")
     person.finish_game()
     assert person.screen.text.startswith("Not saved. The score database")
     (saves / "scores.db").unlink()
