@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 Arguments = argparse.Namespace
 Report = dict[str, Any]
 PLAYER_HELP = (
-    "A PLAYER is human, a script (scripted, random, dodger, wait), a shipped bot (paper, easy, medium, hard, champion), "
-    "the name of a run or saved bot, or the path to a bot's .safetensors or .py file."
+    "A PLAYER is human, a script (scripted, random, dodger, wait), a shipped bot (paper, easy, medium, hard, "
+    "champion), the name of a run or saved bot, or the path to a bot's .safetensors or .py file."
 )
 
 

@@ -162,9 +162,12 @@ class Bot:
     def think(self, view: View) -> Thought:
         sight, values, allowed, worth = self._weigh(view)
         return Thought(
-            sight, self._by_action(sight, values, np.nan), self._by_action(sight, allowed, False), worth,
+            sight,
+            self._by_action(sight, values, np.nan),
+            self._by_action(sight, allowed, False),
+            worth,
             as_chances=self.card.is_policy,
-        )  # fmt: skip
+        )
 
     def act(self, view: View) -> Array:
         card, (sight, values, allowed, _) = self.card, self._weigh(view)

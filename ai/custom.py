@@ -46,8 +46,11 @@ class CustomBot:
         self._busy, self._limit = False, FIRST_TURN_LIMIT
         self._process = subprocess.Popen(
             [sys.executable, "-P", str(Path(__file__).with_name("bot_host.py")), str(path)],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, start_new_session=True,
-        )  # fmt: skip
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
         weakref.finalize(self, _end, self._process)
         self._messages: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         threading.Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
@@ -71,8 +74,12 @@ class CustomBot:
                 self._busy = self._messages.get(timeout=0.002).get("busy", False)
             except queue.Empty:
                 return None
-        question = {"observation": base64.b64encode(observation.tobytes()).decode(), "shape": self._encoding.shape,
-                    "mask": mask.tolist(), "limit": self._limit}  # fmt: skip
+        question = {
+            "observation": base64.b64encode(observation.tobytes()).decode(),
+            "shape": self._encoding.shape,
+            "mask": mask.tolist(),
+            "limit": self._limit,
+        }
         with contextlib.suppress(OSError):  # if it has ended, the listener says so
             print(json.dumps(question), file=self._process.stdin, flush=True)
         answer = self._answer(self._limit + GRACE)

@@ -20,8 +20,10 @@ def _trained(report: Report) -> str:
     size = f", on {report['size']}" if "size" in report else ""
     name = f'"{report["name"]}"' if " " in report["name"] else report["name"]
     then = "resume" if report["state"] == "stopped" else "watch"
-    return (f"{report['name']} {report['state']} after {report['games']:,} games and {report['steps']:,} steps in "
-            f"{duration(report['seconds'])}{size}. Next: fusefang {then} {name}")  # fmt: skip
+    return (
+        f"{report['name']} {report['state']} after {report['games']:,} games and {report['steps']:,} steps in "
+        f"{duration(report['seconds'])}{size}. Next: fusefang {then} {name}"
+    )
 
 
 def _runs(report: Report) -> str:
@@ -62,8 +64,10 @@ def _baselines(report: Report) -> str:
 
 
 def _merged(report: Report) -> str:
-    lines = [f"Added {counted(report['added'], 'game')}. New people: {report['people_added']}. Already here: "
-             f"{report['already_here']:,}. Refused: {len(report['refused']):,}."]  # fmt: skip
+    lines = [
+        f"Added {counted(report['added'], 'game')}. New people: {report['people_added']}. Already here: "
+        f"{report['already_here']:,}. Refused: {len(report['refused']):,}."
+    ]
     return "\n".join(
         lines + [f"Refused {game['name']}'s game {game['game']}: {game['reason']}" for game in report["refused"]]
     )
@@ -78,7 +82,8 @@ def _tournament(report: Report) -> str:
         rows.append([row["name"], *rating, *(f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for name in means)])
     seats = (
         [
-            f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {', '.join(map('{:.1%}'.format, report['seat_win_rates']))}."
+            f"Drawn: {report['draw_rate']:.1%}. "
+            f"Won by each seat: {', '.join(map('{:.1%}'.format, report['seat_win_rates']))}."
         ]
         if rated
         else []
@@ -121,10 +126,19 @@ def _saved(report: Report) -> str:
 
 
 _DESCRIBERS: dict[str, Callable[[Report], str]] = {
-    "train": _trained, "resume": _trained, "runs": _runs, "eval": _evaluation, "baseline show": _baselines,
-    "baseline merge": _merged, "tournament": _tournament, "study": _study, "bench": _bench, "bot": _saved,
-    "baseline export": _saved, "replay": _saved,
-}  # fmt: skip
+    "train": _trained,
+    "resume": _trained,
+    "runs": _runs,
+    "eval": _evaluation,
+    "baseline show": _baselines,
+    "baseline merge": _merged,
+    "tournament": _tournament,
+    "study": _study,
+    "bench": _bench,
+    "bot": _saved,
+    "baseline export": _saved,
+    "replay": _saved,
+}
 
 
 def describe(command: str, report: Report) -> str:

@@ -43,8 +43,13 @@ class Plan:
         return cls(settings, config, SEED.read("seed", seed), config.budget)
 
     def stored(self) -> dict[str, Any]:
-        return {"settings": self.settings.stored(), "learner": self.config.learner, "config": self.config.stored(),
-                "seed": self.seed, "budget": self.budget}  # fmt: skip
+        return {
+            "settings": self.settings.stored(),
+            "learner": self.config.learner,
+            "config": self.config.stored(),
+            "seed": self.seed,
+            "budget": self.budget,
+        }
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "Plan":
@@ -88,8 +93,17 @@ class Status:
     updated: float = 0.0
 
     def __post_init__(self) -> None:
-        numbers = (self.spent, self.games, self.steps, self.seconds, self.steps_per_second, self.seconds_left or 0,
-                   self.best or 0, self.updated, *self.curve)  # fmt: skip
+        numbers = (
+            self.spent,
+            self.games,
+            self.steps,
+            self.seconds,
+            self.steps_per_second,
+            self.seconds_left or 0,
+            self.best or 0,
+            self.updated,
+            *self.curve,
+        )
         if not (all(abs(number) < 1e18 for number in numbers) and isinstance(self.state + self.reason, str)):
             raise ValueError("a number is out of range")
 
@@ -221,12 +235,20 @@ class Run:
             return {"name": self.name, "state": "damaged", "reason": str(error)}
         status = self.status()
         return {
-            "name": self.name, "state": status.state, "reason": status.reason, "game": plan.settings.game,
-            "learner": plan.config.learner, "about": f"{plan.settings} · {plan.config.describe(plan.settings)}",
-            "done": min(status.spent / plan.budget, 1), "games": status.games, "steps": status.steps,
-            "seconds": status.seconds, "best": status.best, "curve": status.curve,
+            "name": self.name,
+            "state": status.state,
+            "reason": status.reason,
+            "game": plan.settings.game,
+            "learner": plan.config.learner,
+            "about": f"{plan.settings} · {plan.config.describe(plan.settings)}",
+            "done": min(status.spent / plan.budget, 1),
+            "games": status.games,
+            "steps": status.steps,
+            "seconds": status.seconds,
+            "best": status.best,
+            "curve": status.curve,
             "updated": status.updated,
-        }  # fmt: skip
+        }
 
 
 def runs_folder() -> Path:

@@ -23,8 +23,12 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-        columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(),
-                   TextColumn("{task.fields[note]}", markup=False))  # fmt: skip
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TextColumn("{task.fields[note]}", markup=False),
+        )
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True) as bar:
             task = bar.add_task(title, total=total, note="starting")
             yield lambda done, note: bar.update(task, completed=done, note=note)

@@ -105,8 +105,11 @@ def _rated_table(titles: Sequence[str], seating: Array, outcomes: Outcomes) -> d
             zip(titles, ratings(len(titles), seating, -outcomes.lasted - outcomes.won), strict=True)
         )
     ]
-    return {"table": sorted(rows, key=lambda row: -row["rating"]), "seat_win_rates": outcomes.won.mean(axis=0).tolist(),
-            "draw_rate": float(1 - outcomes.won.any(axis=1).mean())}  # fmt: skip
+    return {
+        "table": sorted(rows, key=lambda row: -row["rating"]),
+        "seat_win_rates": outcomes.won.mean(axis=0).tolist(),
+        "draw_rate": float(1 - outcomes.won.any(axis=1).mean()),
+    }
 
 
 def _paired_table(titles: Sequence[str], outcomes: Outcomes) -> dict[str, Any]:
@@ -120,9 +123,14 @@ def _paired_table(titles: Sequence[str], outcomes: Outcomes) -> dict[str, Any]:
 
 
 def hold_tournament(
-    settings: Settings, names: Sequence[str], seeds: int, seed: int, folder: Path, cores: int = 0,
+    settings: Settings,
+    names: Sequence[str],
+    seeds: int,
+    seed: int,
+    folder: Path,
+    cores: int = 0,
     on_progress: Callable[[float, str], None] = lambda share, note: None,
-) -> dict[str, Any]:  # fmt: skip
+) -> dict[str, Any]:
     """Each line-up plays each of `seeds` seeds."""
     titles = [Everyone().title(name, settings) for name in names]
     if len(names) > MOST_PLAYERS or len(set(titles)) < len(titles):
@@ -133,11 +141,17 @@ def hold_tournament(
         load_player(name, settings)
     all_seeds, tables = game_seeds("tournament", seed, seeds).tolist(), line_ups(len(names), settings.per_board)
     heats = [
-        Heat(settings, tuple(names[p] for p in line_up), tuple(titles[p] for p in line_up), tuple(all_seeds[first : first + HEAT]),
-             1 + number * seeds + first, folder)
+        Heat(
+            settings,
+            tuple(names[p] for p in line_up),
+            tuple(titles[p] for p in line_up),
+            tuple(all_seeds[first : first + HEAT]),
+            1 + number * seeds + first,
+            folder,
+        )
         for number, line_up in enumerate(tables)
         for first in range(0, seeds, HEAT)
-    ]  # fmt: skip
+    ]
     parts = []
     with workers(cores, len(heats)) as (executor, _):
         for part in executor.map(play_heat, heats):

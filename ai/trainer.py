@@ -79,8 +79,12 @@ class Trainer:
     def _log(self, progress: Progress) -> None:
         assert progress.test is not None
         test, status = progress.test, self.status
-        row: dict[str, Any] = {"test": self.tests + 1, "games": status.games, "total_steps": status.steps,
-                               "seconds": round(status.seconds, 3)}  # fmt: skip
+        row: dict[str, Any] = {
+            "test": self.tests + 1,
+            "games": status.games,
+            "total_steps": status.steps,
+            "seconds": round(status.seconds, 3),
+        }
         if board := test.settings.board():
             row["width"], row["height"] = board.split("x")
         figures = (
@@ -97,9 +101,10 @@ class Trainer:
         curve = status.curve[:: 2 if len(status.curve) >= CURVE_LENGTH else 1]
         stride = 1 << ((self.tests - 1) // CURVE_LENGTH).bit_length()
         self.status = replace(
-            status, best=score if status.best is None else max(status.best, score),
+            status,
+            best=score if status.best is None else max(status.best, score),
             curve=[*curve, round(score, 2)] if (self.tests - 1) % stride == 0 else status.curve,
-        )  # fmt: skip
+        )
         self._keep_snapshot()
 
     def _check_weights(self) -> None:
@@ -116,8 +121,14 @@ class Trainer:
 
     def save(self) -> None:
         arrays, counters = self.learner.state()
-        header = {"learner": counters, "status": asdict(self.status), "tests": self.tests, "logged": self.logged,
-                  "spacing": self.spacing, "kept": self.kept}  # fmt: skip
+        header = {
+            "learner": counters,
+            "status": asdict(self.status),
+            "tests": self.tests,
+            "logged": self.logged,
+            "spacing": self.spacing,
+            "kept": self.kept,
+        }
         save_tensors(self.run.checkpoint, "checkpoint", CHECKPOINT_VERSION, arrays, header)
 
     def _note(self, progress: Progress, seconds: float) -> None:
@@ -126,11 +137,15 @@ class Trainer:
         speed = (progress.steps - status.steps) / max(seconds, 1e-9)
         total = status.seconds + seconds
         self.status = replace(
-            status, spent=progress.spent, games=progress.games, steps=progress.steps, seconds=total,
+            status,
+            spent=progress.spent,
+            games=progress.games,
+            steps=progress.steps,
+            seconds=total,
             steps_per_second=speed if not status.steps_per_second else 0.9 * status.steps_per_second + 0.1 * speed,
             seconds_left=max(self.plan.budget - progress.spent, 0) * total / progress.spent if progress.spent else None,
             size=progress.board.board(),
-        )  # fmt: skip
+        )
 
     def train(self, stopped: Callable[[], bool], on_status: Callable[[Status], None]) -> Status:
         self.show("training")

@@ -1,4 +1,4 @@
-"""Starts a run's training, here or in a process of its own. Quick to import: the lock is taken before any learner loads."""
+"""Starts a run's training, here or in a process of its own. The lock is taken before any learner loads."""
 
 import contextlib
 import os
@@ -93,7 +93,7 @@ def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, q
 
 
 def launch(run: Run) -> None:
-    """Trains in a fresh process that outlives this one. It is started by path, so the current folder cannot shadow it."""
+    """Trains in a fresh process that outlives this one. Its path is given, so no other main.py can shadow it."""
     if run.status().state in ALIVE:
         raise UserError(f"The run '{run.name}' is already training.")
     run.ask("")
@@ -102,6 +102,10 @@ def launch(run: Run) -> None:
     with run.log.open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, str(ROOT / "main.py"), "resume", run.name, "--queue"],
-            stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True, creationflags=detached,
-        )  # fmt: skip
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=detached,
+        )
     threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie

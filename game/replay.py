@@ -58,10 +58,12 @@ class Replay:
     def pack(self) -> bytes:
         setup = self.setup
         content = stamp("replay", VERSION) | {
-            "settings": setup.settings.stored(), "seed": setup.seed, "players": setup.names,
+            "settings": setup.settings.stored(),
+            "seed": setup.seed,
+            "players": setup.names,
             "length": setup.length.stored(),
             "actions": [(column + ord("0")).tobytes().decode() for column in self.actions.astype(np.uint8).T],
-        }  # fmt: skip
+        }
         return zlib.compress(json.dumps(content).encode())
 
     def save(self, path: Path) -> None:

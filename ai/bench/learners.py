@@ -122,11 +122,19 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
 
     trained = [0]
     model = MaskablePPO(
-        "MlpPolicy", DummyVecEnv([environment] * config.side_by_side), lambda _: config.learning_rate * share(),
-        n_steps=config.rollout, batch_size=config.batch, n_epochs=config.epochs, gamma=config.discount,
-        gae_lambda=config.smoothing, clip_range=config.clip, seed=seed, device="cpu",
+        "MlpPolicy",
+        DummyVecEnv([environment] * config.side_by_side),
+        lambda _: config.learning_rate * share(),
+        n_steps=config.rollout,
+        batch_size=config.batch,
+        n_epochs=config.epochs,
+        gamma=config.discount,
+        gae_lambda=config.smoothing,
+        clip_range=config.clip,
+        seed=seed,
+        device="cpu",
         policy_kwargs={"net_arch": [config.hidden] * config.layers, "activation_fn": nn.ReLU},
-    )  # fmt: skip
+    )
     encoding = settings.engine.encodings["rich"](settings)
 
     class Trained:

@@ -21,9 +21,13 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": 6, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
-        self, num_envs: int = 1, encoding: str = "paper", opponent: str | Sequence[str] = "scripted",
-        render_mode: str | None = None, **settings: Any,
-    ) -> None:  # fmt: skip
+        self,
+        num_envs: int = 1,
+        encoding: str = "paper",
+        opponent: str | Sequence[str] = "scripted",
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
         self.num_envs = NUM_ENVS.read("num_envs", num_envs)
         self.arena = arena = Arena(self.num_envs, encoding, opponent, render_mode, settings)
         self.render_mode = arena.render_mode

@@ -29,8 +29,15 @@ class Memory:
     """Steps as (state, action, reward, next state, over), with each tile of a state in one byte."""
 
     def __init__(self, tiles: int) -> None:
-        self.kind = np.dtype([("state", np.uint8, tiles), ("next", np.uint8, tiles), ("action", np.int8),
-                              ("over", np.bool_), ("reward", np.float32)])  # fmt: skip
+        self.kind = np.dtype(
+            [
+                ("state", np.uint8, tiles),
+                ("next", np.uint8, tiles),
+                ("action", np.int8),
+                ("over", np.bool_),
+                ("reward", np.float32),
+            ]
+        )
         self.steps = np.zeros(MEMORY_BYTES // self.kind.itemsize, self.kind)
         self.added = 0
 
@@ -159,6 +166,14 @@ class Learner:
 
     def bot(self) -> Bot:
         count = self.count
-        card = Card("dqn", self.settings, self.boards[count.stage], count.games, count.steps, self.config.discount,
-                    epsilon=count.epsilon, step_reward=self.config.step_reward)  # fmt: skip
+        card = Card(
+            "dqn",
+            self.settings,
+            self.boards[count.stage],
+            count.games,
+            count.steps,
+            self.config.discount,
+            epsilon=count.epsilon,
+            step_reward=self.config.step_reward,
+        )
         return Bot(card, weights_of(self.network))

@@ -235,8 +235,15 @@ class Learner:
     def bot(self) -> Bot:
         config, count, settings = self.config, self.count, self.settings
         card = Card(
-            "ppo", settings, self.boards[count.stage], count.games, count.steps, config.discount,
+            "ppo",
+            settings,
+            self.boards[count.stage],
+            count.games,
+            count.steps,
+            config.discount,
             step_reward=config.step_reward if "step_reward" in settings.setup() else None,
-            return_scale=settings.engine.return_scale, mask=config.mask, draws=settings.needs_chance,
-        )  # fmt: skip
+            return_scale=settings.engine.return_scale,
+            mask=config.mask,
+            draws=settings.needs_chance,
+        )
         return Bot(card, weights_of(self.network))

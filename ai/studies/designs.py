@@ -75,24 +75,44 @@ def _ppo_part(size: Size, seconds: float, quick: tuple[int, int] | None) -> Part
 
 STUDIES = {
     "bomberman": [
-        Part("thesis", "Eight exploration methods", {name: (Bomberman(), QLearning(exploration=name)) for name in EXPLORATIONS}, 20, 22, (3, 20)),
+        Part(
+            "thesis",
+            "Eight exploration methods",
+            {name: (Bomberman(), QLearning(exploration=name)) for name in EXPLORATIONS},
+            20,
+            22,
+            (3, 20),
+        )
     ],
     "snake": [
         *(
-            _dqn_part(f"setting-{n}", f"DQN, setting {n}: learning rate {rate}, step reward {reward}", n, Snake(), 30_000, 3, 300, (1, 2500))
+            _dqn_part(
+                f"setting-{n}",
+                f"DQN, setting {n}: learning rate {rate}, step reward {reward}",
+                n,
+                Snake(),
+                30_000,
+                3,
+                300,
+                (1, 2500),
+            )
             for n, (rate, reward) in SNAKE_SETTINGS.items()
         ),
         _dqn_part("figure-5", "DQN, setting 1, against fixed 9x8", 1, Snake(size=Size(9, 8)), 150_000, 1, 1800, None),
         _ppo_part(Size(12, 8), 33, (2, 1_000_000)),
         _ppo_part(Size(24, 16), 70, None),
     ],
-}  # fmt: skip
+}
 
 
 def trials(
-    game: str, parts: Sequence[str] = (), arms: Sequence[str] = (), seeds: int | None = None, budget: int | None = None,
+    game: str,
+    parts: Sequence[str] = (),
+    arms: Sequence[str] = (),
+    seeds: int | None = None,
+    budget: int | None = None,
     quick: bool = False,
-) -> list[Trial]:  # fmt: skip
+) -> list[Trial]:
     """Seed by seed, so that a study that is cut short has all its arms."""
     known = {part.name: part for part in STUDIES[game]}
     chosen = [known[pick(name, known, "part")] for name in parts] or [

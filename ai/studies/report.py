@@ -22,9 +22,10 @@ from game.words import between, figure, label
 
 COLOURS = ("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#8C6BB1")
 METHOD = (
-    "One run is one observation. Tables give the mean, its standard error (SE) and a 95% bootstrap interval. *Beats* is "
-    "the chance that a run of the first arm ends above a run of the second. A difference is *within noise* where "
-    "Welch's test gives p ≥ 0.05, with no correction for the number of comparisons. Bands are ± one SE."
+    "One run is one observation. Tables give the mean, its standard error (SE) and a 95% bootstrap interval. "
+    "*Beats* is the chance that a run of the first arm ends above a run of the second. A difference is *within noise* "
+    "where Welch's test gives p ≥ 0.05, with no correction for the number of comparisons. "
+    "Bands are ± one SE."
 )
 
 
@@ -175,11 +176,15 @@ def _snake_sections(results: Results, part: Part, folder: Path) -> list[str]:
     policy.set(xlabel="score", ylabel="steps in a game", title="Steps against score, a dot for each test")
     columns = ("own_score", "own_fill", "common_score", "common_fill")
     rows = [
-        [arm, len(runs := results.finished(part.name, arm)), ", ".join(sorted({run["size"] for run in runs})),
-         *(with_error(results.finals(part.name, arm, column)) for column in columns),
-         between(bootstrap_interval(results.finals(part.name, arm, "common_score")))]
+        [
+            arm,
+            len(runs := results.finished(part.name, arm)),
+            ", ".join(sorted({run["size"] for run in runs})),
+            *(with_error(results.finals(part.name, arm, column)) for column in columns),
+            between(bootstrap_interval(results.finals(part.name, arm, "common_score"))),
+        ]
         for arm in arms
-    ]  # fmt: skip
+    ]
     header = (
         "Arm",
         "Runs",

@@ -76,9 +76,13 @@ def _earlier_results(trials: Sequence[Trial], folder: Path) -> Results:
 
 
 def run_trials(
-    trials: Sequence[Trial], folder: Path, cores: int, cluster: str | None, announce: Callable[[str], None],
+    trials: Sequence[Trial],
+    folder: Path,
+    cores: int,
+    cluster: str | None,
+    announce: Callable[[str], None],
     on_progress: Callable[[float, str], None],
-) -> tuple[Results, bool]:  # fmt: skip
+) -> tuple[Results, bool]:
     """Skips what `folder` already holds. Returns the results, and whether it ran to the end."""
     results = _earlier_results(trials, folder)
     todo = [trial for trial in trials if results.runs.get(trial.name, {}).get("state") != "finished"]
@@ -87,7 +91,8 @@ def run_trials(
     total, done, start = sum(trial.seconds for trial in todo), 0.0, time.monotonic()
     with interruptions() as interrupted, workers(cores, len(todo), cluster) as (executor, at_once):
         announce(
-            f"{counted(len(todo), 'run')} to do, {at_once} at a time: about {duration(total / at_once)} on a fast processor."
+            f"{counted(len(todo), 'run')} to do, {at_once} at a time: "
+            f"about {duration(total / at_once)} on a fast processor."
         )
         pending = {executor.submit(work, trial, None if cluster else runs_folder()): trial for trial in todo}
         while pending and not interrupted.is_set():

@@ -113,7 +113,13 @@ class Compare(Screen):
             ui, axis, "axis", list(curves.AXES), self.axis, functools.partial(self._set, "axis"), "against {}".format
         )
         canvas.text("Smoothing", smoothing.cut_left(80), SMALL, MUTED, 0.5)
-        widgets.slider(ui, smoothing.inset(10, 0), "smoothing", self.smoothing, functools.partial(self._set, "smoothing"),
-                       lambda step: self._set("smoothing", min(max(self.smoothing + step / 10, 0), 1)))  # fmt: skip
+        widgets.slider(
+            ui,
+            smoothing.inset(10, 0),
+            "smoothing",
+            self.smoothing,
+            functools.partial(self._set, "smoothing"),
+            lambda step: self._set("smoothing", min(max(self.smoothing + step / 10, 0), 1)),
+        )
         plots = self.plots
         draw_charts(ui, list(zip(box.rows(*(3, 2)[: len(plots)]), plots, strict=True)))

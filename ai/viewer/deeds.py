@@ -13,8 +13,13 @@ from game.ui.theme import BAD, GOOD, MUTED, SERIES, WARN, Colour
 from game.ui.window import Window
 
 STATE_COLOURS: dict[str, Colour] = {
-    "starting": WARN, "queued": WARN, "training": GOOD, "paused": WARN, "stopped": MUTED, "finished": SERIES[1],
-}  # fmt: skip
+    "starting": WARN,
+    "queued": WARN,
+    "training": GOOD,
+    "paused": WARN,
+    "stopped": MUTED,
+    "finished": SERIES[1],
+}
 
 
 def state_colour(state: str) -> Colour:

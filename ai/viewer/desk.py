@@ -31,7 +31,7 @@ class Desk:
         if not alive:
             quit_()
         elif getattr(window.top, "title", "") != QUESTION:
-            text = f"{counted(len(alive), 'run')}: {', '.join(run.name for run in alive[:5])}. A stopped run can be resumed."
+            text = f"{counted(len(alive), 'run')}: {', '.join(run.name for run in alive[:5])}. Stopping loses nothing."
             answers = [
                 Command("K", "Keep training and quit", quit_),
                 Command("S", "Stop training and quit", stop_and_quit),

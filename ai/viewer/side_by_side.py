@@ -59,9 +59,12 @@ class SideBySide(Screen):
     def commands(self) -> list[Command]:
         overlay = self.exhibits[0].lens.command()._replace(run=self._next_overlay)
         return [
-            *self.transport.commands(self._step), overlay,
-            Command("R", "Restart", lambda: self._deal(self.exhibits[0].seed)), Command("N", "Next seed", self._deal), *super().commands(),
-        ]  # fmt: skip
+            *self.transport.commands(self._step),
+            overlay,
+            Command("R", "Restart", lambda: self._deal(self.exhibits[0].seed)),
+            Command("N", "Next seed", self._deal),
+            *super().commands(),
+        ]
 
     def update(self, seconds: float) -> None:
         self._poller.check()

@@ -11,14 +11,13 @@ from ai.viewer.compare import Compare
 from ai.viewer.deeds import state_colour, training_commands
 from ai.viewer.run_form import RunForm, start_and_watch
 from ai.viewer.watch import Watch
-from game.catalog import GAMES
 from game.errors import UserError
 from game.settings import Settings
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.dialogs import Dialog, Prompt, confirm
 from game.ui.focus import Spot, Ui
-from game.ui.forms import settings_rows
+from game.ui.forms import game_row, settings_rows
 from game.ui.jobs import Repeating
 from game.ui.screen import Command, Screen, header
 from game.ui.theme import ACCENTS, BAD, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT
@@ -99,10 +98,11 @@ class Train(Screen):
         ]
         if summary["state"] != "damaged":
             answers[:0] = [
-                Command("W", "Watch", functools.partial(self._watch, run)), *training_commands(window, run, run.plan(), run.status()),
+                Command("W", "Watch", functools.partial(self._watch, run)),
+                *training_commands(window, run, run.plan(), run.status()),
                 Command("C", "Compare with others", functools.partial(self._compare, run)),
                 Command("N", "Start a copy with changes", lambda: window.push(RunForm(window, Draft.of(run.plan())))),
-            ]  # fmt: skip
+            ]
         window.push(Dialog(window, run.name, summary["reason"] or summary["about"], answers))
 
     def commands(self) -> list[Command]:
@@ -121,18 +121,17 @@ class Train(Screen):
     def _draw_form(self, ui: Ui, form: Box) -> None:
         canvas, draft, learner = ui.canvas, self.draft, self.draft.learner
         row = functools.partial(widgets.labelled, canvas, form)
+        game_row(ui, form, draft.game, lambda kind: self._choose_settings(kind()))
+        settings_rows(ui, form, self.settings, self._choose_settings)
         widgets.choice(
             ui,
-            row("Game"),
-            "game",
-            list(GAMES.values()),
-            draft.game,
-            lambda kind: self._choose_settings(kind()),
-            lambda kind: kind.title,
+            row("Learner"),
+            "learner",
+            learners_for(self.settings),
+            learner.learner,
+            lambda name: self._choose(Draft.usual(self.settings, name)),
+            lambda name: LEARNERS[name].title,
         )
-        settings_rows(ui, form, self.settings, self._choose_settings)
-        widgets.choice(ui, row("Learner"), "learner", learners_for(self.settings), learner.learner,
-                       lambda name: self._choose(Draft.usual(self.settings, name)), lambda name: LEARNERS[name].title)  # fmt: skip
         if methods := draft.method_choices():
             widgets.choice(
                 ui,

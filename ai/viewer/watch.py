@@ -87,13 +87,19 @@ class Watch(Screen):
     def commands(self) -> list[Command]:
         exhibit, transport = self.exhibit, self.transport.commands(self.exhibit.step)
         return [
-            transport[0], Command("E", "Greedy" if exhibit.exploring else "As in training", exhibit.toggle_exploring),
-            exhibit.lens.command(), Command("P", "Play it", self._play_it), Command("L", "Set my line", self._ask_pace),
-            *training_commands(self.window, self.run, self.feed.plan, self.feed.status), *transport[1:],
+            transport[0],
+            Command("E", "Greedy" if exhibit.exploring else "As in training", exhibit.toggle_exploring),
+            exhibit.lens.command(),
+            Command("P", "Play it", self._play_it),
+            Command("L", "Set my line", self._ask_pace),
+            *training_commands(self.window, self.run, self.feed.plan, self.feed.status),
+            *transport[1:],
             Command("N", "Next game", lambda: exhibit.deal(secrets.randbelow(2**48))),
-            Command("S", "Side by side", self._side_by_side), Command("B", "Save as a bot", self._save_bot),
-            chart_saving(self.window, self.run.name, lambda: self.plots), *super().commands(),
-        ]  # fmt: skip
+            Command("S", "Side by side", self._side_by_side),
+            Command("B", "Save as a bot", self._save_bot),
+            chart_saving(self.window, self.run.name, lambda: self.plots),
+            *super().commands(),
+        ]
 
     def _play_it(self) -> None:
         if (bot := self.exhibit.bot) is None:
@@ -107,7 +113,8 @@ class Watch(Screen):
             bout = measured_bout(self.window.preferences.name, Terms.measured(self.board, pace), "line")
             self.window.open("Setting up the game", lambda: Play(self.window, bout))
 
-        text = f"{self.window.preferences.name}, play {self.board} as the bot is tested. Your mean becomes a line on its curves."
+        text = f"{self.window.preferences.name}, play {self.board} as the bot is tested."
+        text += " Your mean becomes a line on its curves."
         paces = sorted(PACES, key=lambda pace: pace != "normal")
         self.window.push(
             Dialog(
@@ -176,8 +183,15 @@ class Watch(Screen):
             return
         facts = [("expects", figure(thought.worth[0]), TEXT)]
         if lesson := exhibit.lesson:
-            facts += [("last move", actions[lesson.action] + " (explored)" * lesson.explored, WARN if lesson.explored else TEXT),
-                      ("reward", quantity(lesson.reward), TEXT), ("TD error δ", figure(lesson.td_error), TEXT)]  # fmt: skip
+            facts += [
+                (
+                    "last move",
+                    actions[lesson.action] + " (explored)" * lesson.explored,
+                    WARN if lesson.explored else TEXT,
+                ),
+                ("reward", quantity(lesson.reward), TEXT),
+                ("TD error δ", figure(lesson.td_error), TEXT),
+            ]
         for name, value, colour in facts:
             row = room.cut_top(20)
             ui.canvas.text(name, row, SMALL, MUTED)

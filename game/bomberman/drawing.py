@@ -173,8 +173,11 @@ class Scene:
         if not 0 <= fallen < 1:
             return
         x, y = (before[axis][seat] + (after[axis][seat] - before[axis][seat]) * glide for axis in "xy")
-        sharing = [other for other in range(after["seats"]) if after["alive"][other]
-                   and (after["x"][other], after["y"][other]) == (after["x"][seat], after["y"][seat])]  # fmt: skip
+        sharing = [
+            other
+            for other in range(after["seats"])
+            if after["alive"][other] and (after["x"][other], after["y"][other]) == (after["x"][seat], after["y"][seat])
+        ]
         if seat in sharing:
             x += 0.26 * (sharing.index(seat) - (len(sharing) - 1) / 2) * glide
         dx, dy = self.facing[seat]

@@ -71,6 +71,10 @@ def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
 @functools.cache
 def paper_encoding(settings: Bomberman) -> Encoding:
     shape = (ARCADE_HEIGHT, ARCADE_WIDTH) if settings.arcade else (THESIS_SIDE, THESIS_SIDE)
-    channels = (Channel("tile", shape, signed=True), Channel("self", shape), Channel("enemy", shape),
-                Channel("danger", shape, signed=True))  # fmt: skip
+    channels = (
+        Channel("tile", shape, signed=True),
+        Channel("self", shape),
+        Channel("enemy", shape),
+        Channel("danger", shape, signed=True),
+    )
     return Encoding("paper", channels, ACTIONS, _fill, _tiles)

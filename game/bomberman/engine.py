@@ -43,8 +43,12 @@ def _measure(states: Array, seats: Array) -> dict[str, Array]:
     games = np.arange(len(states))
     won = states["ending"][games, seats] == Ending.WON
     early = states["turn"] <= np.where(states["arcade"], ARCADE_SUDDEN_DEATH, THESIS_SUDDEN_DEATH)
-    return {"win_rate": won, "points": states["score"][games, seats], "turns": states["turn"].copy(),
-            "early_win_rate": won & early}  # fmt: skip
+    return {
+        "win_rate": won,
+        "points": states["score"][games, seats],
+        "turns": states["turn"].copy(),
+        "early_win_rate": won & early,
+    }
 
 
 @kernel

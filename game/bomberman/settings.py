@@ -11,9 +11,11 @@ from game.settings import Settings
 @dataclass(frozen=True)
 class Bomberman(Settings):
     rules: str = option(
-        "thesis", "The experiment's 7×7 game, or the full one with solid bombs and power-ups.",
-        choices=("thesis", "arcade"), paper=True,
-    )  # fmt: skip
+        "thesis",
+        "The experiment's 7×7 game, or the full one with solid bombs and power-ups.",
+        choices=("thesis", "arcade"),
+        paper=True,
+    )
     seats: int = option(4, "Players on the board. Fewer than four needs the arcade rules.", 2, 4, paper=True)
 
     game = "bomberman"

@@ -38,7 +38,8 @@ class Standing:
         return ", ".join(notes + ([f"{self.unfinished} unfinished"] if self.unfinished else []))
 
 
-_SUMS = "count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(score * score) AS square, avg(won) AS won, avg(fill) AS fill"
+_SUMS = """count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(score * score) AS square,
+    avg(won) AS won, avg(fill) AS fill"""
 
 
 def _people(scores: Scores, terms: Terms, query: str) -> list[Standing]:
@@ -50,12 +51,17 @@ def _people(scores: Scores, terms: Terms, query: str) -> list[Standing]:
             measures = {terms.settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
             standings.append(
                 Standing(
-                    people[row["person"]].label, "person", row["games"], row["mean"],
+                    people[row["person"]].label,
+                    "person",
+                    row["games"],
+                    row["mean"],
                     student_interval(row["games"], row["mean"], row["square"] - row["mean"] ** 2),
                     {name: value for name, value in measures.items() if name in terms.settings.measures},
-                    row["level"], row["attempt"], row["begun"] - row["games"],
+                    row["level"],
+                    row["attempt"],
+                    row["begun"] - row["games"],
                 )
-            )  # fmt: skip
+            )
     return sorted(standings, key=lambda standing: -standing.mean)
 
 
@@ -99,7 +105,8 @@ def seeds_played(people: Sequence[Standing]) -> int:
 def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
     """The people to draw on the curves of a run that is tested under these settings, each with a label."""
     found = []
-    own = f"SELECT person, '' AS level, 1 AS attempt, {_SUMS} FROM games WHERE kind = 'line' AND terms = ? GROUP BY person"
+    own = f"""SELECT person, '' AS level, 1 AS attempt, {_SUMS}
+        FROM games WHERE kind = 'line' AND terms = ? GROUP BY person"""
     for pace in PACES:
         terms = Terms.measured(settings, pace)
         for standing in groups(recorded(scores, terms)) + _people(scores, terms, own):

@@ -24,8 +24,8 @@ COLUMNS = (
 _FIELDS = {
     "people": ("id", "name"),
     "sets": ("id", "person", "level", "terms", "size", "attempt", "started"),
-    "games": ("id", "person", "kind", "terms", "set_id", "number", "seed", "player", "started", "ending", "score", "won",
-              "turns", "fill"),
+    "games": ("id", "person", "kind", "terms", "set_id", "number", "seed", "player", "started", "ending", "score",
+              "won", "turns", "fill"),
 }  # fmt: skip
 
 

@@ -55,8 +55,13 @@ class SavedGame:
 
 def result_columns(match: Match, player: int) -> dict[str, Any]:
     outcome = match.outcome(player)
-    return {"ending": outcome.ending, "score": outcome.score, "won": int(outcome.won), "turns": outcome.turns,
-            "fill": outcome.measures.get("fill")}  # fmt: skip
+    return {
+        "ending": outcome.ending,
+        "score": outcome.score,
+        "won": int(outcome.won),
+        "turns": outcome.turns,
+        "fill": outcome.measures.get("fill"),
+    }
 
 
 def insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> None:
@@ -121,10 +126,17 @@ class Scores:
                 "SELECT *, (SELECT count(*) FROM games WHERE set_id = sets.id) AS begun FROM sets ORDER BY started DESC"
             )
             return [
-                RecordedSet(row["id"], people[row["person"]], row["level"], self.terms(row["terms"]), row["size"],
-                            row["attempt"], row["begun"])
+                RecordedSet(
+                    row["id"],
+                    people[row["person"]],
+                    row["level"],
+                    self.terms(row["terms"]),
+                    row["size"],
+                    row["attempt"],
+                    row["begun"],
+                )
                 for row in rows
-            ]  # fmt: skip
+            ]
 
     def terms(self, key: str) -> Terms:
         try:
@@ -142,8 +154,14 @@ class Scores:
         ]
         if unfinished := [known for known in mine if known.terms == terms and 0 < known.begun < known.size]:
             return unfinished[0]
-        row = {"id": str(uuid.uuid4()), "person": person.id, "level": pick(level, LEVELS, "level"), "terms": terms.key(),
-               "size": SET_SIZE.read("games", size), "attempt": 1 + sum(known.begun > 0 for known in mine)}  # fmt: skip
+        row = {
+            "id": str(uuid.uuid4()),
+            "person": person.id,
+            "level": pick(level, LEVELS, "level"),
+            "terms": terms.key(),
+            "size": SET_SIZE.read("games", size),
+            "attempt": 1 + sum(known.begun > 0 for known in mine),
+        }
         with self.writing() as db:
             insert(db, "sets", row | {"started": time.time()})
         return next(known for known in self.sets() if known.id == row["id"])
@@ -153,8 +171,17 @@ class Scores:
     ) -> str:
         """Saves that a game has started, and returns its id. `place` is its set and its number there."""
         set_id, number = place or (None, None)
-        row = {"id": str(uuid.uuid4()), "person": person.id, "kind": kind, "terms": terms.key(), "set_id": set_id,
-               "number": number, "seed": seed, "player": player, "started": time.time()}  # fmt: skip
+        row = {
+            "id": str(uuid.uuid4()),
+            "person": person.id,
+            "kind": kind,
+            "terms": terms.key(),
+            "set_id": set_id,
+            "number": number,
+            "seed": seed,
+            "player": player,
+            "started": time.time(),
+        }
         with self.writing() as db:
             if db.execute("SELECT 1 FROM games WHERE set_id = ? AND number = ?", (set_id, number)).fetchone():
                 raise UserError("Another window is already playing this game of the set.")
@@ -173,10 +200,18 @@ class Scores:
         with self.reading() as db:
             people = people_in(db)
             return [
-                SavedGame(row["id"], people[row["person"]], row["kind"], self.terms(row["terms"]), row["started"],
-                          row["ending"], row["score"], row["player"])
+                SavedGame(
+                    row["id"],
+                    people[row["person"]],
+                    row["kind"],
+                    self.terms(row["terms"]),
+                    row["started"],
+                    row["ending"],
+                    row["score"],
+                    row["player"],
+                )
                 for row in db.execute(f"SELECT * FROM games {clause}", values)
-            ]  # fmt: skip
+            ]
 
     def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
         return self._games("ORDER BY started DESC LIMIT ? OFFSET ?", (count, skip))

@@ -120,12 +120,20 @@ class Scene:
             canvas.surface.fblits([(spot, place) for place in np.rint(places).astype(int).tolist()])
 
     def _draw_head(
-        self, canvas: Canvas, centre: tuple[float, float], tile: float, heading: tuple[int, int], skin: Colour,
-        dead: bool, tongue: bool,
-    ) -> None:  # fmt: skip
+        self,
+        canvas: Canvas,
+        centre: tuple[float, float],
+        tile: float,
+        heading: tuple[int, int],
+        skin: Colour,
+        dead: bool,
+        tongue: bool,
+    ) -> None:
         def at(ahead: float, aside: float) -> tuple[float, float]:
-            return (centre[0] + tile * (ahead * heading[0] - aside * heading[1]),
-                    centre[1] + tile * (ahead * heading[1] + aside * heading[0]))  # fmt: skip
+            return (
+                centre[0] + tile * (ahead * heading[0] - aside * heading[1]),
+                centre[1] + tile * (ahead * heading[1] + aside * heading[0]),
+            )
 
         for side in (-1.0, 1.0) if tongue and not dead else ():
             canvas.line([at(0.4, 0), at(0.64, 0), at(0.75, 0.09 * side)], BAD, tile * 0.05)

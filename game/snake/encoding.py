@@ -45,6 +45,10 @@ def paper_encoding(settings: Snake) -> Encoding:
     y, x = np.mgrid[:rows, :columns]
     matrix = Channel("matrix", (rows, columns), levels=tuple(tile.name.lower() for tile in Tile))
     return Encoding(
-        "paper", (matrix,), ACTIONS, functools.partial(_fill, rows), lambda state, seat: (x, y),
+        "paper",
+        (matrix,),
+        ACTIONS,
+        functools.partial(_fill, rows),
+        lambda state, seat: (x, y),
         fits=lambda other: Size(columns, rows).holds(other.size),
-    )  # fmt: skip
+    )

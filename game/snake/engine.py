@@ -28,8 +28,12 @@ def _step(states: Array, luck: Array, games: Array, actions: Array) -> None:
 
 
 def _measure(states: Array, seats: Array) -> dict[str, Array]:
-    return {"score": states["score"].copy(), "fill": states["length"] / states["open_area"],
-            "length": states["length"].copy(), "steps": states["turn"].copy()}  # fmt: skip
+    return {
+        "score": states["score"].copy(),
+        "fill": states["length"] / states["open_area"],
+        "length": states["length"].copy(),
+        "steps": states["turn"].copy(),
+    }
 
 
 def _only_apple_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Array]:

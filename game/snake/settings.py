@@ -49,8 +49,12 @@ class Snake(Settings):
         )
 
     def setup(self) -> dict[str, Any]:
-        return {"width": self.size.width, "height": self.size.height, "maze": MAZES.index(self.maze),
-                "step_reward": -0.1}  # fmt: skip
+        return {
+            "width": self.size.width,
+            "height": self.size.height,
+            "maze": MAZES.index(self.maze),
+            "step_reward": -0.1,
+        }
 
     def variant(self) -> str:
         return f"{self.size.width}×{self.size.height}, {'no' if self.maze == 'none' else self.maze} maze"

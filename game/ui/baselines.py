@@ -151,10 +151,14 @@ class Baselines(Screen):
         elif self.page == "People" and self.people:
             self._draw_people(ui, widgets.panel(canvas, box))
         else:
-            advice = "Finish a game from Play, and it appears here." if self.page == "High scores" else (
-                "Press R to record a set: give your name, practise once, then play ten games. Your mean then stands here "
-                "beside every bot's, and as a line on the training curves."
-            )  # fmt: skip
+            advice = (
+                "Finish a game from Play, and it appears here."
+                if self.page == "High scores"
+                else (
+                    "Press R to record a set: give your name, practise once, then play ten games. Your mean stands here "
+                    "beside every bot's, and as a line on the training curves."
+                )
+            )
             widgets.notice(canvas, widgets.panel(canvas, box), "No scores yet", advice)
 
     def _draw_table(self, ui: Ui, box: Box, standings: list[Standing]) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from game.catalog import GAMES
 from game.errors import UserError
 from game.options import Option, show
+from game.scores.protocol import PACES
 from game.settings import Settings
 from game.ui import widgets
 from game.ui.box import Box
@@ -26,6 +28,15 @@ def fault(name: str, option: Option, text: str) -> str:
     except UserError as error:
         return str(error)
     return ""
+
+
+def game_row(ui: Ui, form: Box, chosen: type[Settings], choose: Callable[[type[Settings]], object]) -> None:
+    row = widgets.labelled(ui.canvas, form, "Game")
+    widgets.choice(ui, row, "game", list(GAMES.values()), chosen, choose, lambda kind: kind.title)
+
+
+def pace_row(ui: Ui, form: Box, chosen: str, choose: Callable[[str], object]) -> None:
+    widgets.choice(ui, widgets.labelled(ui.canvas, form, "Speed"), "pace", list(PACES), chosen, choose)
 
 
 def _setting_choice(

@@ -19,7 +19,7 @@ def require_pygame_ce() -> None:
 
     if not getattr(pygame, "IS_CE", False):
         raise UserError(
-            "The package pygame has overwritten pygame-ce. Run: pip uninstall -y pygame pygame-ce && pip install pygame-ce"
+            "pygame has overwritten pygame-ce. Run: pip uninstall -y pygame pygame-ce && pip install pygame-ce"
         )
 
 

@@ -6,14 +6,14 @@ from game.catalog import GAMES
 from game.files import tidy_name
 from game.match import Match
 from game.replay import Setup
-from game.scores.protocol import PACES, TURN_BY_TURN
+from game.scores.protocol import TURN_BY_TURN
 from game.settings import Settings
 from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival, warm_up
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import describe_keys
 from game.ui.focus import Ui
-from game.ui.forms import settings_rows
+from game.ui.forms import game_row, pace_row, settings_rows
 from game.ui.play import Play
 from game.ui.screen import Screen, header
 from game.ui.stage import Stage
@@ -75,24 +75,9 @@ class Lobby(Screen):
         header(canvas, box, "Play", "Any seat takes a person, a script, a shipped bot or one of your runs.")
         left, right = box.columns(2, 3)
         form = widgets.panel(canvas, left, "The game")
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Game"),
-            "game",
-            list(GAMES.values()),
-            type(settings),
-            self._choose_game,
-            lambda kind: kind.title,
-        )
+        game_row(ui, form, type(settings), self._choose_game)
         settings_rows(ui, form, settings, self._choose_settings, self._possible)
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Speed"),
-            "pace",
-            list(PACES),
-            self.pace,
-            functools.partial(setattr, self, "pace"),
-        )
+        pace_row(ui, form, self.pace, functools.partial(setattr, self, "pace"))
         if settings.per_board == 1:
             row = widgets.labelled(canvas, form, "Race length")
             widgets.choice(

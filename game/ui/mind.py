@@ -126,7 +126,8 @@ def draw_sight(ui: Ui, box: Box, reading: Reading, grid: Grid, title: str = "Wha
             row = min(int((ui.pointer[1] - place.y) / place.h * channel.shape[0]), channel.shape[0] - 1)
             column = min(int((ui.pointer[0] - place.x) / place.w * channel.shape[1]), channel.shape[1] - 1)
             if channel.columns:
-                words = f"{channel.rows[row] + ': ' if channel.rows else ''}{channel.columns[column]} = {figure(part[row, column])}"
+                words = f"{channel.rows[row]}: " if channel.rows else ""
+                words += f"{channel.columns[column]} = {figure(part[row, column])}"
                 canvas.outline(_cell(place, channel.shape, row, column), WHITE)
             else:
                 x, y = reading.encoding.tiles(reading.state, reading.seat)
@@ -150,9 +151,14 @@ def draw_sight(ui: Ui, box: Box, reading: Reading, grid: Grid, title: str = "Wha
 
 
 def draw_wants(
-    ui: Ui, box: Box, actions: tuple[str, ...], thought: Thought | None, chosen: int | None = None,
-    chances: Array | None = None, title: str = "What it wants",
-) -> Box:  # fmt: skip
+    ui: Ui,
+    box: Box,
+    actions: tuple[str, ...],
+    thought: Thought | None,
+    chosen: int | None = None,
+    chances: Array | None = None,
+    title: str = "What it wants",
+) -> Box:
     """A bar for each action, greyed where the mask rules it out. Returns the room left below."""
     canvas, inside = ui.canvas, widgets.panel(ui.canvas, box, title)
     if thought is None:

@@ -298,7 +298,10 @@ class Play(Screen):
 
 
 def quick_game(
-    window: Window, kind: type[Settings], asked: Mapping[str, Any] | None = None, names: Sequence[str] | None = None,
+    window: Window,
+    kind: type[Settings],
+    asked: Mapping[str, Any] | None = None,
+    names: Sequence[str] | None = None,
     seed: int | None = None,
-) -> Play:  # fmt: skip
+) -> Play:
     return Play(window, quick_bout(window.services.roster, kind, asked or {}, names, window.preferences.name, seed))

@@ -3,7 +3,7 @@
 import functools
 
 from game.catalog import GAMES
-from game.scores.protocol import LEVELS, PACES, SET_SIZE, TURN_BY_TURN
+from game.scores.protocol import LEVELS, SET_SIZE, TURN_BY_TURN
 from game.scores.store import RecordedSet, Scores
 from game.settings import Settings
 from game.sitting import measured_bout
@@ -12,7 +12,7 @@ from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import describe_keys
 from game.ui.focus import Spot, Ui
-from game.ui.forms import settings_rows
+from game.ui.forms import game_row, pace_row, settings_rows
 from game.ui.play import Play
 from game.ui.screen import Screen, header
 from game.ui.theme import ACCENTS, BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
@@ -22,9 +22,14 @@ from game.words import counted
 
 class Record(Screen):
     def __init__(
-        self, window: Window, settings: Settings | None = None, name: str | None = None, level: str = LEVELS[0],
-        pace: str = "normal", games: int = SET_SIZE.default,
-    ) -> None:  # fmt: skip
+        self,
+        window: Window,
+        settings: Settings | None = None,
+        name: str | None = None,
+        level: str = LEVELS[0],
+        pace: str = "normal",
+        games: int = SET_SIZE.default,
+    ) -> None:
         super().__init__(window)
         self.name, self.level, self.pace, self.games = name or "", level, pace, games
         self._choose(settings or next(iter(GAMES.values()))())
@@ -64,24 +69,9 @@ class Record(Screen):
             self.level,
             functools.partial(setattr, self, "level"),
         )
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Game"),
-            "game",
-            list(GAMES.values()),
-            type(self.settings),
-            lambda kind: self._choose(kind()),
-            lambda kind: kind.title,
-        )
+        game_row(ui, form, type(self.settings), lambda kind: self._choose(kind()))
         settings_rows(ui, form, self.settings, self._choose)
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Speed"),
-            "pace",
-            list(PACES),
-            self.pace,
-            functools.partial(setattr, self, "pace"),
-        )
+        pace_row(ui, form, self.pace, functools.partial(setattr, self, "pace"))
         widgets.choice(
             ui,
             widgets.labelled(canvas, form, "Games"),
@@ -139,11 +129,15 @@ class Briefing(Screen):
         for title, sentences in (
             (settings.title, settings.how_to_play()),
             ("Keys", (f"{keys[0]}; or {keys[1]}; or a gamepad. Esc pauses.",)),
-            (f"Your set, {recorded.person.name}", (
-                f"You have {left} to play. Make the highest {settings.score.removesuffix('s')} total that you can in each.{again}",
-                "Every game counts from its first turn: leaving one counts as a death. You can stop between games and continue later.",
-            )),
-        ):  # fmt: skip
+            (
+                f"Your set, {recorded.person.name}",
+                (
+                    f"You have {left} to play. Score as much as you can in each.{again}",
+                    "Every game counts from its first turn: leaving one counts as a death.",
+                    "You can stop between games and continue later.",
+                ),
+            ),
+        ):
             canvas.text(title, page.cut_top(28, 2), HEADING, TEXT)
             for sentence in sentences:
                 canvas.paragraph(sentence, page, BODY, MUTED)

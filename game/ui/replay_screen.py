@@ -61,11 +61,16 @@ class ReplayScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [
-            *self.transport.commands(self._step), Command(",", "Back a step", lambda: self._seek(self.tape.match.turn - 1)),
-            Command("D", "Next disagreement", self._next_moment), Command("T", "Take over", self._take_over),
-            self.lens.command(), Command("B", "Whose opinion", self._ask_critic), Command("S", "Next seat", self._next_seat),
-            Command("E", "Save or export", self._ask_export), *super().commands(),
-        ]  # fmt: skip
+            *self.transport.commands(self._step),
+            Command(",", "Back a step", lambda: self._seek(self.tape.match.turn - 1)),
+            Command("D", "Next disagreement", self._next_moment),
+            Command("T", "Take over", self._take_over),
+            self.lens.command(),
+            Command("B", "Whose opinion", self._ask_critic),
+            Command("S", "Next seat", self._next_seat),
+            Command("E", "Save or export", self._ask_export),
+            *super().commands(),
+        ]
 
     def _step(self) -> None:
         if self.tape.match.turn < self.tape.turns:
@@ -157,8 +162,15 @@ class ReplayScreen(Screen):
         canvas.text(f"turn {match.turn:,} of {self.tape.turns:,}", bar.cut_left(140), SMALL, MUTED)
         if self.moments:
             bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, MUTED, 1), 14)
-        widgets.slider(ui, bar.inset(10, 0), "turn", match.turn / turns, lambda share: self._seek(round(share * turns)),
-                       lambda step: self._seek(match.turn + step * max(turns // 100, 1)), [turn / turns for turn in self.moments])  # fmt: skip
+        widgets.slider(
+            ui,
+            bar.inset(10, 0),
+            "turn",
+            match.turn / turns,
+            lambda share: self._seek(round(share * turns)),
+            lambda step: self._seek(match.turn + step * max(turns // 100, 1)),
+            [turn / turns for turn in self.moments],
+        )
         side = box.cut_right(mind.SIDE, GAP)
         grid = self.lens.draw(
             canvas,

@@ -80,8 +80,15 @@ class SettingsScreen(Screen):
             window.set_full_screen,
             show,
         )
-        widgets.choice(ui, widgets.labelled(canvas, form, "Reduced motion", 140), "calm", (False, True), preferences.reduced_motion,
-                       functools.partial(setattr, preferences, "reduced_motion"), show)  # fmt: skip
+        widgets.choice(
+            ui,
+            widgets.labelled(canvas, form, "Reduced motion", 140),
+            "calm",
+            (False, True),
+            preferences.reduced_motion,
+            functools.partial(setattr, preferences, "reduced_motion"),
+            show,
+        )
         form.cut_top(GAP)
         canvas.paragraph(f"Runs, bots and scores are kept in {saves()}", form, SMALL, FAINT)
 
@@ -104,7 +111,8 @@ class SettingsScreen(Screen):
         )
         for sentence in (
             "Keys go by position and are named as on a US keyboard. Playing alone, you have the first two sets.",
-            "Gamepads: the stick or cross moves, A bombs or accepts, B waits or goes back, Start pauses, Y lists a screen's commands.",
+            "Gamepads: the stick or cross moves, A bombs or accepts, B waits or goes back.",
+            "Start pauses, and Y lists a screen's commands.",
         ):
             canvas.paragraph(sentence, table, BODY, MUTED)
             table.cut_top(6)

@@ -60,9 +60,14 @@ def button(ui: Ui, box: Box, label: str, press: Callable[[], object], primary: b
 
 
 def choice(
-    ui: Ui, box: Box, name: str, values: Sequence[Value], value: Value, choose: Callable[[Value], object],
+    ui: Ui,
+    box: Box,
+    name: str,
+    values: Sequence[Value],
+    value: Value,
+    choose: Callable[[Value], object],
     show: Callable[[Value], str] = str,
-) -> None:  # fmt: skip
+) -> None:
     def adjust(step: int) -> None:
         choose(values[(values.index(value) + step) % len(values) if value in values else 0])
 
@@ -74,9 +79,14 @@ def choice(
 
 
 def text_field(
-    ui: Ui, box: Box, name: str, value: str, change: Callable[[str], object], hint: str = "",
+    ui: Ui,
+    box: Box,
+    name: str,
+    value: str,
+    change: Callable[[str], object],
+    hint: str = "",
     press: Callable[[], object] | None = None,
-) -> None:  # fmt: skip
+) -> None:
     """What it holds is selected when the focus comes, so typing replaces it."""
 
     def edit(typed: str) -> None:
@@ -98,9 +108,14 @@ def text_field(
 
 
 def slider(
-    ui: Ui, box: Box, name: str, share: float, drag: Callable[[float], object], adjust: Callable[[int], object],
+    ui: Ui,
+    box: Box,
+    name: str,
+    share: float,
+    drag: Callable[[float], object],
+    adjust: Callable[[int], object],
     marks: Sequence[float] = (),
-) -> None:  # fmt: skip
+) -> None:
     canvas, y = ui.canvas, box.centre[1]
     focused = ui.add(Spot(name, box, adjust=adjust, point=drag, drags=True))
     canvas.fill(Box(box.x, y - 2.5, box.w, 5), LINE, 2.5)

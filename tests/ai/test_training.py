@@ -21,10 +21,31 @@ from commands import TINY_PPO, TINY_QLEARNING, eventually, refusal, report, spaw
 
 PLANS = {
     "qlearning": Plan.of(Bomberman(), QLearning("error-boltzmann", generations=6, training_games=40, test_games=5), 3),
-    "dqn": Plan.of(Snake(), DQN(games=60, side_by_side=7, test_every=20, test_games=3, memory_games=40, expand_at=0.1, depth=4, second_depth=4), 3),
-    "ppo": Plan.of(Bomberman("arcade"), PPO(steps=1500, side_by_side=4, rollout=6, hidden=16, tests=4, test_games=1, opponent=("self", "scripted")), 3),
-    "ppo iee": Plan.of(Snake(), PPO(steps=1500, side_by_side=8, rollout=16, hidden=16, tests=4, test_games=2, curriculum="iee", expand_at=0.1), 3),
-}  # fmt: skip
+    "dqn": Plan.of(
+        Snake(),
+        DQN(
+            games=60,
+            side_by_side=7,
+            test_every=20,
+            test_games=3,
+            memory_games=40,
+            expand_at=0.1,
+            depth=4,
+            second_depth=4,
+        ),
+        3,
+    ),
+    "ppo": Plan.of(
+        Bomberman("arcade"),
+        PPO(steps=1500, side_by_side=4, rollout=6, hidden=16, tests=4, test_games=1, opponent=("self", "scripted")),
+        3,
+    ),
+    "ppo iee": Plan.of(
+        Snake(),
+        PPO(steps=1500, side_by_side=8, rollout=16, hidden=16, tests=4, test_games=2, curriculum="iee", expand_at=0.1),
+        3,
+    ),
+}
 LONG = "bomberman --learner qlearning --exploration error-driven --generations 400 --training-games 500 --test-games 5"
 
 

@@ -191,11 +191,9 @@ def test_a_bad_database_is_named_with_its_cause_and_left_alone(spoil, cause):
     record(scores, "Ana")
     spoil(scores.path)
     before = scores.path.read_bytes()
-    for message in (
-        refusal("baseline show"),
-        refusal("baseline merge", scores.path),
-        str(pytest.raises(UserError, scores.person, "Bo").value),
-    ):
+    with pytest.raises(UserError) as writing:
+        scores.person("Bo")
+    for message in (refusal("baseline show"), refusal("baseline merge", scores.path), str(writing.value)):
         assert "scores.db" in message
         assert cause in message
     assert scores.path.read_bytes() == before

@@ -47,12 +47,25 @@ def random_events(chance, window):
         return [pygame.Event(kind, pos=place, button=1) for kind in kinds]
     if kind < 0.995:
         pad = {"instance_id": chance.randrange(3)}
-        return [chance.choice([
-            pygame.Event(chance.choice([pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP]), button=chance.randrange(15), **pad),
-            pygame.Event(pygame.CONTROLLERAXISMOTION, axis=chance.randrange(6), value=chance.randint(-32768, 32767), **pad),
-            pygame.Event(pygame.MOUSEWHEEL, y=chance.randint(-3, 3)),
-            pygame.Event(pygame.TEXTINPUT, text=chance.choice(["7", "é", "../", "=", " ", "名", "x" * 30])),
-        ])]  # fmt: skip
+        return [
+            chance.choice(
+                [
+                    pygame.Event(
+                        chance.choice([pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP]),
+                        button=chance.randrange(15),
+                        **pad,
+                    ),
+                    pygame.Event(
+                        pygame.CONTROLLERAXISMOTION,
+                        axis=chance.randrange(6),
+                        value=chance.randint(-32768, 32767),
+                        **pad,
+                    ),
+                    pygame.Event(pygame.MOUSEWHEEL, y=chance.randint(-3, 3)),
+                    pygame.Event(pygame.TEXTINPUT, text=chance.choice(["7", "é", "../", "=", " ", "名", "x" * 30])),
+                ]
+            )
+        ]
     window.native.size = chance.choice(SIZES)
     return [pygame.Event(chance.choice([pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED]), instance_id=0)]
 

@@ -144,7 +144,7 @@ def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_
     person.press("esc", "enter")
     play, made = person.screen, []
     assert (play.bout.pace, [command.key for command in play.commands()]) == ("turn by turn", ["Esc"])
-    for number in range(10):
+    for _ in range(10):
         match = play.sitting.match
         person.wait(0.5, each=0.25)
         assert match.turn == 0  # it waits for the person
