@@ -82,5 +82,5 @@ def set_up(state: Record, luck: Record) -> None:
         state.x[seat] = (state.width - 1) * (corner >> 1)
         state.y[seat] = (state.height - 1) * (corner & 1)
         state.alive[seat] = seat < state.seats
-        state.ending[seat] = state.score[seat] = state.reward[seat] = 0
+        state.ending[seat] = state.score[seat] = state.reward[seat] = state.scored_at[seat] = 0
         state.stock[seat], state.reach[seat], state.kick[seat] = 1, 2, False

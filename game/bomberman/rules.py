@@ -139,12 +139,19 @@ def suffer_blasts_and_walls(state: Record) -> None:
 
 
 @inner_kernel
+def standing(state: Record, seat: int) -> int:
+    """Points, and between equals, who reached them first."""
+    reached = state.turn if state.reward[seat] else state.scored_at[seat]
+    return (state.score[seat] + state.reward[seat]) * TURN_LIMIT - reached
+
+
+@inner_kernel
 def ring_bell(state: Record) -> None:
-    """The walls take all but the leader on points. With no single leader they take everyone."""
+    """The walls take all but the leader. With no single leader they take everyone."""
     losers = 0
     for seat in range(state.seats):
         for other in range(state.seats):
-            ahead = state.score[other] + state.reward[other] >= state.score[seat] + state.reward[seat]
+            ahead = standing(state, other) >= standing(state, seat)
             losers |= (other != seat and state.alive[other] > 0 and ahead) << seat
     for seat in range(state.seats):
         if state.alive[seat] and losers >> seat & 1:
@@ -208,3 +215,4 @@ def step(state: Record, luck: Record, actions: Array) -> None:
     judge(state)
     for seat in range(SEATS):
         state.score[seat] += state.reward[seat]
+        state.scored_at[seat] = state.turn if state.reward[seat] else state.scored_at[seat]

@@ -95,6 +95,7 @@ STATE = np.dtype(
         ("ending", np.int8, SEATS),
         ("score", np.int32, SEATS),
         ("reward", np.int32, SEATS),  # points in the turn just played
+        ("scored_at", np.int32, SEATS),  # the last turn in which its score changed
         ("stock", np.int8, SEATS),  # bombs that it may have down at once
         ("reach", np.int8, SEATS),
         ("kick", np.int8, SEATS),

@@ -155,8 +155,8 @@ class Baselines(Screen):
                 "Finish a game from Play, and it appears here."
                 if self.page == "High scores"
                 else (
-                    "Press R to record a set: give your name, practise once, then play ten games. Your mean stands here "
-                    "beside every bot's, and as a line on the training curves."
+                    "Press R to record a set: give your name, practise once, then play ten games. Your mean stands "
+                    "here beside every bot's, and as a line on the training curves."
                 )
             )
             widgets.notice(canvas, widgets.panel(canvas, box), "No scores yet", advice)

@@ -116,10 +116,13 @@ def test_the_walls_close_from_all_corners_at_once():
     assert not table.states["alive"].any()
 
 
-@pytest.mark.parametrize(("scores", "winners"), [([50, 80, 20, 0], [1]), ([80, 80, 20, 0], [])])
-def test_at_the_bell_only_a_single_leader_on_points_survives(scores, winners):
+@pytest.mark.parametrize(
+    ("scores", "since", "winners"),
+    [([50, 80, 20, 0], [1, 9, 1, 1], [1]), ([80, 80, 20, 0], [9, 5, 1, 1], [1]), ([80, 80, 20, 0], [5, 5, 1, 1], [])],
+)
+def test_at_the_bell_only_a_single_leader_on_points_survives(scores, since, winners):
     arena = arcade("012")
-    arena.state["turn"], arena.state["score"] = ARCADE_BELL - 1, scores
+    arena.state["turn"], arena.state["score"], arena.state["scored_at"] = ARCADE_BELL - 1, scores, since
     arena.play("W")
     assert arena.state["over"]
     assert [seat for seat in range(4) if arena.ending(seat) == "won"] == winners
