@@ -80,6 +80,8 @@ def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, q
             return interrupted.is_set() or run.request() == "stop"
 
         if queued:
+            if hasattr(os, "nice"):
+                os.nice(10)  # the window's threads then never wait for the core that this run is on
             waiting.enter_context(_free_core(run, stopped))
         else:
             run.ask("")
@@ -98,14 +100,14 @@ def launch(run: Run) -> None:
         raise UserError(f"The run '{run.name}' is already training.")
     run.ask("")
     run.write_status(replace(run.written_status(), state="starting", reason=""))
-    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
     with run.log.open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, str(ROOT / "main.py"), "resume", run.name, "--queue"],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            process_group=0 if os.name == "posix" else None,
             creationflags=detached,
         )
     threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie

@@ -1,9 +1,10 @@
 """Mistakes that a user can put right."""
 
 import difflib
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 
 class UserError(ValueError):
@@ -17,6 +18,7 @@ def explain(error: Exception) -> str:
     return str(error)
 
 
+@functools.lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """The form in which names are compared: `Max_Boltzmann ` is `max-boltzmann`."""
     return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFKC", text).strip().casefold())
@@ -24,6 +26,8 @@ def plain(text: str) -> str:
 
 def pick(text: str, names: Iterable[str], what: str) -> str:
     """The one of `names` that `text` means; a mistyped name is refused with the nearest match."""
+    if isinstance(names, Container) and text in names:
+        return text
     known = {plain(name): name for name in names}
     if plain(text) in known:
         return known[plain(text)]

@@ -1,6 +1,7 @@
 """Settings that describe themselves, so that flags, forms and saved files all read them the same way."""
 
 import dataclasses
+import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -97,6 +98,7 @@ class Options:
             object.__setattr__(self, name, about.read(name, getattr(self, name)))
 
     @classmethod
+    @functools.cache
     def options(cls) -> dict[str, Option]:
         return {field.name: field.metadata["option"] for field in dataclasses.fields(cls)}
 

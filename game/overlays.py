@@ -16,7 +16,7 @@ from game.streams import STREAM, game_seeds
 from game.table import Table
 
 OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")
-HABIT_GAMES = 200
+HABIT_GAMES, HABIT_TILES = 200, 60_000  # fewer games where that many boards would have more tiles
 HABIT_TURNS = 1500  # a game on a large board is followed this far
 
 
@@ -25,8 +25,8 @@ def caption(overlay: str, settings: Settings) -> str:
         "arrows": "Each arrow is an action: the brighter and longer it is, the more the bot wants it.",
         "value": f"Brighter tiles are where the bot expects more from {settings.engine.what_if}.",
         "attention": "Brighter tiles hold the inputs whose removal would change this decision most.",
-        "visits": f"Brighter tiles are where the bot spent more of its time in {HABIT_GAMES} games.",
-        "deaths": f"Brighter tiles are where more of {HABIT_GAMES} games ended in the bot's death.",
+        "visits": "Brighter tiles are where the bot spent more of its time, over many games.",
+        "deaths": "Brighter tiles are where more of many games ended in the bot's death.",
     }[overlay]
 
 
@@ -78,8 +78,9 @@ def habits(
     settings: Settings, player: Player, games: int = HABIT_GAMES, wanted: Callable[[], bool] = lambda: True
 ) -> Habits:
     """From seat 0 against scripted rivals. Gives up early once it is no longer `wanted`."""
+    visits = np.zeros(_blank(Table.dealt(settings, [0]).states[0]).shape)
+    games = min(games, HABIT_TILES // visits.size)
     table = Table.dealt(settings, game_seeds("habits", 0, games))
-    visits = np.zeros(_blank(table.states[0]).shape)
     deaths = visits.copy()
     for turn, playing in enumerate(play_out(table, player, [Script(settings, "scripted")]), 1):
         np.add.at(visits, (table.y[playing, 0], table.x[playing, 0]), 1)

@@ -50,7 +50,7 @@ class Arena:
         self._camera: Camera | None = None
 
     def deal(self, games: Array, random: np.random.Generator) -> None:
-        self.table.deal(games, random.integers(2**48, size=len(games)))
+        self.table.deal(games, random.bit_generator.random_raw(len(games)).view(np.int64))
 
     def observe(self) -> Array:
         """Seat 0's observation in every game, in a new array."""

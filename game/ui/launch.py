@@ -42,8 +42,12 @@ def require_display() -> None:
 
 def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
     require_display()
+    import pygame
+
     from game.ui.window import Window
 
+    if pygame.display.get_driver() == "x11":  # a plain copy beats SDL's detour through OpenGL, by far without a GPU
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     sys.setswitchinterval(0.0005)  # so that background jobs give the frame its turn promptly
     return Window(load_services)
 

@@ -1,9 +1,11 @@
 """The overlay on the board: which one is on, working it out off the drawing thread, and drawing it."""
 
 import functools
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import Any
 
 import numpy as np
 
@@ -25,16 +27,17 @@ from game.words import figure
 
 CAPTION_HEIGHT = 54
 REST = 3  # after a job, wait this many times as long as it took, so that training keeps its core
+QUICK = 0.003  # seconds; work that took less is done within the frame, and so never lags the board
 
 
 class Lens:
     def __init__(self) -> None:
         self.overlay = ""
         self.values: Array | None = None  # by y and x
-        self._job: Future[Array] | None = None
+        self._job: Future[tuple[Array, float]] | None = None
         self._subject: object = None  # what `values` and the job are about
         self._habits: tuple[object, overlays.Habits] | None = None
-        self._started = self._rest_until = 0.0
+        self._took, self._rest_until = math.inf, 0.0
         self._generation = 0
 
     def command(self) -> Command:
@@ -46,7 +49,7 @@ class Lens:
 
     def choose(self, overlay: str) -> None:
         self.overlay, self.values, self._subject, self._job, self._rest_until = overlay, None, None, None, 0.0
-        self._generation += 1
+        self._took, self._generation = math.inf, self._generation + 1
 
     def _work(self, overlay: str, settings: Settings, reading: Reading, thinker: Thinker, generation: int) -> Array:
         if overlay == "value":
@@ -65,19 +68,27 @@ class Lens:
         shares: Array = getattr(kept[1], overlay)
         return np.where(shares > 0, shares, np.nan)
 
+    def _timed(self, *what: Any) -> tuple[Array, float]:
+        start = time.thread_time()
+        return self._work(*what), time.thread_time() - start
+
     def update(self, settings: Settings, reading: Reading | None) -> None:
         now = time.monotonic()
         if self._job and self._job.done():
-            self.values, self._job = self._job.result(), None
-            self._rest_until = now + min(REST * (now - self._started), 5)
+            job, self._job = self._job, None
+            self.values, self._took = job.result()
+            self._rest_until = now + min(REST * self._took, 5)
         if reading is None or reading.thinker is None or self.overlay in ("", "arrows"):
             return
-        subject = reading if self.overlay in ("value", "attention") else (reading.thinker, settings)
+        each_turn = self.overlay in ("value", "attention")
+        subject = reading if each_turn else (reading.thinker, settings)
         if self._job is None and subject != self._subject and now >= self._rest_until:
-            self._subject, self._started = subject, now
-            self._job = in_background(
-                functools.partial(self._work, self.overlay, settings, reading, reading.thinker, self._generation)
-            )
+            self._subject = subject
+            work = functools.partial(self._timed, self.overlay, settings, reading, reading.thinker, self._generation)
+            if each_turn and self._took < QUICK:
+                self.values, self._took = work()
+            else:
+                self._job = in_background(work)
 
     def _span(self) -> tuple[float, float] | None:
         if self.values is None or np.isnan(self.values).all():
