@@ -1,5 +1,6 @@
 """Measures a player over many games."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -48,13 +49,18 @@ def interval(values: Array) -> tuple[float, float] | None:
     return student_interval(count, mean, float(np.var(values)))
 
 
+@functools.cache
+def _students_t(freedom: int) -> float:
+    from scipy.special import stdtrit  # slow to import, and training needs none of it
+
+    return float(stdtrit(freedom, 0.975))
+
+
 def student_interval(count: int, mean: float, variance: float) -> tuple[float, float] | None:
     """`variance` is the values' mean squared deviation."""
-    from scipy.special import stdtrit  # slow to import, and the window starts without it
-
     if count < 2:
         return None
-    half = float(stdtrit(count - 1, 0.975)) * math.sqrt(max(variance, 0) / (count - 1))
+    half = _students_t(count - 1) * math.sqrt(max(variance, 0) / (count - 1))
     return mean - half, mean + half
 
 

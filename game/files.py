@@ -5,6 +5,7 @@ import json
 import os
 import re
 import tempfile
+import time
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,6 +46,16 @@ def file_name(text: str) -> str:
     return name
 
 
+def _move(draft: Path, path: Path) -> None:
+    """Windows refuses to replace a file for as long as another process is reading it."""
+    for _ in range(20):
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    draft.replace(path)
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write, which then replaces `path` whole or not at all."""
@@ -55,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            draft.replace(path)
+            _move(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
 

@@ -32,7 +32,7 @@ BIG_RUNS, BIG_ROWS = 8, 100_000
 
 
 @contextlib.contextmanager
-def _window() -> Iterator[Window]:
+def bench_window() -> Iterator[Window]:
     screen_or_dummy()
     window = prepare_window(Desk)
     window.native.size = (1920, 1080)
@@ -59,13 +59,14 @@ def _training(plan: Plan) -> Iterator[Run]:
             time.sleep(0.1)
 
 
-def _show(window: Window, seconds: float, each_frame: Callable[[], object] = lambda: None) -> list[float]:
+def show(window: Window, seconds: float, each_frame: Callable[[], object] = lambda: None) -> list[float]:
     times: list[float] = []
     end = time.perf_counter() + seconds
 
     def note(taken: float) -> None:
-        times.append(taken)
+        start = time.perf_counter()
         each_frame()
+        times.append(taken + time.perf_counter() - start)
         window.running = time.perf_counter() < end
 
     window.running = True
@@ -74,15 +75,15 @@ def _show(window: Window, seconds: float, each_frame: Callable[[], object] = lam
 
 
 @contextlib.contextmanager
-def _showing(window: Window, screen: Screen) -> Iterator[None]:
+def showing(window: Window, screen: Screen) -> Iterator[None]:
     window.push(screen)
-    _show(window, 1.5)
+    show(window, 1.5)
     yield
     while screen in window.stack:
         window.pop()
 
 
-def _frame_time(name: str, times: list[float]) -> Timing:
+def frame_time(name: str, times: list[float]) -> Timing:
     return Timing(f"99th-percentile frame: {name}", 1000 * float(np.percentile(times, 99)), "ms", at_most=16)
 
 
@@ -95,45 +96,45 @@ def _big_run(number: int) -> Run:
 
 
 def frames() -> Iterator[Timing]:
-    with _window() as window:
+    with bench_window() as window:
         for settings in (Bomberman(), Snake()):
             with (
                 _training(Plan.of(settings, PPO(steps=10**8, tests=2000, test_games=10))) as run,
-                _showing(window, watch := Watch(window, run)),
+                showing(window, watch := Watch(window, run)),
             ):
-                yield _frame_time(f"watching {settings.title} train", _show(window, SECONDS))
+                yield frame_time(f"watching {settings.title} train", show(window, SECONDS))
                 by_overlay = {}
                 for overlay in OVERLAYS:
                     watch.exhibit.lens.choose(overlay)
-                    by_overlay[overlay] = _frame_time("the same with its slowest overlay on", _show(window, SECONDS))
+                    by_overlay[overlay] = frame_time("the same with its slowest overlay on", show(window, SECONDS))
                 yield max(by_overlay.values(), key=lambda timing: timing.value)
         big = [_big_run(number) for number in range(BIG_RUNS)]
         with _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
-            with _showing(window, Compare(window, [*big, run])):
-                yield _frame_time(
-                    f"{BIG_RUNS} runs of {BIG_ROWS:,} rows compared with a live one", _show(window, SECONDS)
+            with showing(window, Compare(window, [*big, run])):
+                yield frame_time(
+                    f"{BIG_RUNS} runs of {BIG_ROWS:,} rows compared with a live one", show(window, SECONDS)
                 )
             for settings, players in ((Bomberman(rules="arcade"), 4), (Snake(Size(64, 48)), 2)):
                 seats = seat_players(window.services.roster, settings, ["champion"] * players, "")
                 play = Play(window, casual_bout(settings, seats, pace="fast"))
                 play.watched = 0
-                with _showing(window, play):
-                    yield _frame_time(f"{settings}, with heatmaps", _show(window, SECONDS))
-        with _showing(window, Home(window)):
-            yield _frame_time("Home", _show(window, SECONDS))
+                with showing(window, play):
+                    yield frame_time(f"{settings}, with heatmaps", show(window, SECONDS))
+        with showing(window, Home(window)):
+            yield frame_time("Home", show(window, SECONDS))
         start = time.process_time()
-        _show(window, SECONDS)
+        show(window, SECONDS)
         yield Timing("an idle menu", 100 * (time.process_time() - start) / SECONDS, "% of a core", at_most=10)
 
 
 def watching() -> Iterator[Timing]:
     """Alternates the two, since a run's speed drifts as it learns."""
     steps, seconds = [0, 0], [0.0, 0.0]
-    with _window() as window, _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
+    with bench_window() as window, _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
         for watched in (0, 1, 1, 0, 0, 1, 1, 0):
-            with _showing(window, Watch(window, run) if watched else SettingsScreen(window)):
+            with showing(window, Watch(window, run) if watched else SettingsScreen(window)):
                 before = run.status()
-                _show(window, 4)
+                show(window, 4)
                 after = run.status()
             steps[watched] += after.steps - before.steps
             seconds[watched] += after.updated - before.updated

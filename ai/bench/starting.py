@@ -46,6 +46,11 @@ def _seconds(*words: str, times: int = 5, **variables: str) -> float:
     return statistics.median(taken)
 
 
+def make_runs(count: int) -> None:
+    for number in range(count):
+        create_run(Plan.of(Snake(), PPO()), f"run-{number}").write_status(Status("finished", curve=[1.0] * 40))
+
+
 def start() -> Iterator[Timing]:
     screen_or_dummy()
     yield Timing("fusefang --help", _seconds(MAIN, "--help"), "s", at_most=0.3)
@@ -54,6 +59,5 @@ def start() -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as empty:
         first = _seconds("-c", _UNTIL, "Play", "play", "bomberman", times=1, FUSEFANG_CACHE=empty)
     yield Timing("the same on the very first start", first, "s", at_most=20)
-    for number in range(500):
-        create_run(Plan.of(Snake(), PPO()), f"run-{number}").write_status(Status("finished", curve=[1.0] * 40))
+    make_runs(500)
     yield Timing("fusefang runs, with 500 runs", _seconds(MAIN, "runs"), "s", at_most=0.3)

@@ -52,17 +52,18 @@ def longest_future(state: Record, action: int, survey: Record) -> float:
 
 @kernel
 def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Array:
-    survey, worth = np.zeros(1, SURVEY)[0], np.full(allowed.shape, -1.0)
+    surveys = np.zeros(1, SURVEY)  # a record does not keep its array alive, so it is taken afresh for each use
+    worth = np.full(allowed.shape, -1.0)
     narrowed = np.empty_like(allowed)
     for row, game in enumerate(games):
         state, best = states[game], -1.0
         for output, action in enumerate(meaning[row]):
             if allowed[row, output] and not kills(state, state.x + DX[action], state.y + DY[action]):
                 if state.open_area - state.length <= CROWDED:
-                    worth[row, output] = longest_future(state, action, survey)
+                    worth[row, output] = longest_future(state, action, surveys[0])
                 else:
-                    look_beyond(survey, state, action)
-                    worth[row, output] = survey.tail < FAR
+                    look_beyond(surveys[0], state, action)
+                    worth[row, output] = surveys[0].tail < FAR
                 best = max(best, worth[row, output])
         for output in range(allowed.shape[1]):
             narrowed[row, output] = allowed[row, output] and worth[row, output] >= best

@@ -62,7 +62,7 @@ class ReplayScreen(Screen):
     def commands(self) -> list[Command]:
         return [
             *self.transport.commands(self._step),
-            Command(",", "Back a step", lambda: self._seek(self.tape.match.turn - 1)),
+            Command(",", "Back a step", lambda: self.seek(self.tape.match.turn - 1)),
             Command("D", "Next disagreement", self._next_moment),
             Command("T", "Take over", self._take_over),
             self.lens.command(),
@@ -79,13 +79,13 @@ class ReplayScreen(Screen):
                     self.window.play(sound)
             self.reading = None
 
-    def _seek(self, turn: int) -> None:
+    def seek(self, turn: int) -> None:
         self.stage.show(self.tape.seek(turn))
         self.transport.paused, self.reading = True, None
 
     def _next_moment(self) -> None:
         if self.moments:
-            self._seek(next((turn for turn in self.moments if turn > self.tape.match.turn), self.moments[0]))
+            self.seek(next((turn for turn in self.moments if turn > self.tape.match.turn), self.moments[0]))
 
     def _next_seat(self) -> None:
         self.player = (self.player + 1) % len(self.replay.setup.names)
@@ -167,8 +167,8 @@ class ReplayScreen(Screen):
             bar.inset(10, 0),
             "turn",
             match.turn / turns,
-            lambda share: self._seek(round(share * turns)),
-            lambda step: self._seek(match.turn + step * max(turns // 100, 1)),
+            lambda share: self.seek(round(share * turns)),
+            lambda step: self.seek(match.turn + step * max(turns // 100, 1)),
             [turn / turns for turn in self.moments],
         )
         side = box.cut_right(mind.SIDE, GAP)

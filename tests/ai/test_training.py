@@ -3,6 +3,8 @@ import os
 import random
 import shutil
 import signal
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -15,6 +17,7 @@ from ai.learners.configs import DQN, PPO, QLearning
 from ai.metrics import read_metrics
 from ai.runs import Plan, create_run, find_run
 from game.bomberman.settings import Bomberman
+from game.files import ROOT
 from game.snake.settings import Snake
 
 from commands import TINY_PPO, TINY_QLEARNING, eventually, refusal, report, spawn
@@ -115,7 +118,7 @@ def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_l
     assert "already training" in refusal("resume hit")
     process.send_signal(signal.SIGINT)
     assert (process.wait(), run.status().state) == (0, "stopped")
-    for way, state in ((signal.SIGKILL, "failed"), (signal.SIGTERM, "stopped"), (signal.SIGKILL, "failed")):
+    for way, state in ((signal.SIGKILL, "failed"), (signal.SIGTERM, "stopped")):
         rows = len(read_metrics(run.metrics)["test"])
         process, _ = under_way("resume hit")
         process.send_signal(way)
@@ -123,6 +126,32 @@ def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_l
         assert run.status().state == state
     report("resume hit")
     assert outcome(run) == outcome(find_run("alone"))
+
+
+ALWAYS_SAVING = """
+import main
+from ai import trainer
+trainer.SAVE_EVERY = trainer.SHOW_EVERY = 0
+trainer.SAVING_SHARE = 100
+main.main(["resume", "hit"])
+"""
+
+
+def test_a_trainer_killed_at_random_moments_of_saving_ends_like_one_left_alone():
+    """KILLS=100 makes a long run."""
+    kills, chance = int(os.environ.get("KILLS", "4")), random.Random(0)
+    plan = Plan.of(Bomberman(), QLearning("error-driven", generations=25 * kills, training_games=20, test_games=2))
+    alone, run = create_run(plan, "alone"), create_run(plan, "hit")
+    training.train(alone)
+    for _ in range(kills):
+        spent, process = run.status().spent, subprocess.Popen([sys.executable, "-c", ALWAYS_SAVING], cwd=ROOT)
+        eventually(lambda spent=spent, process=process: run.status().spent > spent or process.poll() is not None)
+        time.sleep(chance.random() / 25)
+        process.kill()
+        process.wait()
+    assert run.checkpoint.exists()
+    training.train(run)
+    assert outcome(run) == outcome(alone)
 
 
 def test_a_background_run_is_ours_even_where_the_current_folder_shadows_our_modules(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import torch
 
 from ai.learners import curriculum, dqn, ppo, torching
 from ai.learners.configs import DQN, PPO
+from ai.learners.learner import make_learner
 from game.bomberman.settings import Bomberman
 from game.evaluation import Results
 from game.snake.settings import Snake
@@ -131,3 +132,15 @@ def test_auto_takes_the_device_that_rehearses_faster(monkeypatch):
             torching.choose_device("auto", lambda name, costs=costs: lambda: clock.append(clock.pop() + costs[name]))
             == faster
         )
+
+
+@pytest.mark.parametrize("config", [DQN(depth=4, second_depth=4), PPO(side_by_side=8, batch=64, test_games=1)])
+def test_timing_the_devices_leaves_no_trace_in_the_run(monkeypatch, config):
+    def first_weights():
+        learner = make_learner(Snake(), config, 0)
+        next(learner.train(100))
+        return learner.bot().weights
+
+    untimed = first_weights()
+    monkeypatch.setattr(torching, "devices", lambda: ["cpu", "cpu"])
+    np.testing.assert_equal(first_weights(), untimed)

@@ -1,0 +1,84 @@
+"""The window on far more than the usual: games, runs, turns and pixels."""
+
+import time
+import uuid
+from collections.abc import Iterator
+
+import numpy as np
+
+from ai.bench import Timing
+from ai.bench.frames import SECONDS, bench_window, frame_time, show, showing
+from ai.bench.starting import make_runs
+from ai.viewer.train import Train
+from game.bomberman.settings import Bomberman
+from game.match import Match
+from game.options import Size
+from game.players import Script
+from game.replay import Setup
+from game.scores.store import Scores, insert
+from game.sitting import casual_bout, seat_players
+from game.snake.settings import Snake
+from game.terms import Terms
+from game.ui.baselines import Baselines
+from game.ui.play import Play
+from game.ui.replay_screen import ReplayScreen
+
+PEOPLE, GAMES_EACH, TURNS = 10_000, 10, 100_000
+
+
+def _fill_scores() -> None:
+    """Made-up rows, in the benchmark's own scratch folder."""
+    terms, random = Terms.measured(Bomberman(), "normal").key(), np.random.default_rng(0)
+    with Scores().writing() as db:
+        for number in range(PEOPLE):
+            person, of_set = str(uuid.uuid4()), str(uuid.uuid4())
+            shared = {"person": person, "terms": terms, "started": 0.0}
+            insert(db, "people", {"id": person, "name": f"row {number}", "local": 1})
+            insert(db, "sets", shared | {"id": of_set, "level": "novice", "size": GAMES_EACH, "attempt": 1})
+            for place, score in enumerate(random.integers(-400, 400, GAMES_EACH).tolist()):
+                game = {
+                    "id": str(uuid.uuid4()),
+                    "kind": "set",
+                    "set_id": of_set,
+                    "number": place,
+                    "seed": 0,
+                    "player": 0,
+                }
+                insert(db, "games", shared | game | {"ending": "won", "score": score, "won": 1})
+
+
+def _long_match() -> Match:
+    settings = Snake(Size(64, 48), "none")
+    for seed in range(100):
+        match, players = Match(Setup(settings, seed, ("scripted",))), [Script(settings, "scripted")]
+        while match.turn < TURNS and not match.over:
+            match.play(match.choices(players, {}))
+        if not match.over:
+            break
+    return match
+
+
+def large() -> Iterator[Timing]:
+    _fill_scores()
+    make_runs(500)
+    replay = _long_match().replay()
+    with bench_window() as window:
+        start = time.perf_counter()
+        window.push(Baselines(window))
+        window.draw()
+        yield Timing(f"Baselines opens on {PEOPLE * GAMES_EACH:,} games", time.perf_counter() - start, "s", at_most=0.5)
+        window.pop()
+        with showing(window, Train(window)):
+            yield frame_time("the list of 500 runs", show(window, SECONDS, window.draw))
+        start = time.perf_counter()
+        screen = ReplayScreen(window, replay)
+        yield Timing(f"a replay of {len(replay.actions):,} turns at 64×48 opens", time.perf_counter() - start, "s")
+        screen.seek(len(replay.actions) - 1000)
+        screen.transport.paused = False
+        with showing(window, screen):
+            yield frame_time("its last turns", show(window, SECONDS))
+        window.native.size = (3840, 2160)
+        arcade = Bomberman(rules="arcade")
+        seats = seat_players(window.services.roster, arcade, ["champion"] * 4, "")
+        with showing(window, Play(window, casual_bout(arcade, seats))):
+            yield frame_time(f"{arcade} at 3840×2160", show(window, SECONDS))
