@@ -335,6 +335,7 @@ def main(words: Sequence[str] | None = None) -> int:
     # Small products gain nothing from more threads, and the other cores belong to the window and to other runs.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # standard output is for the report alone
     try:
         arguments = build_parser().parse_args(sys.argv[1:] if words is None else words)
         if arguments.command is None:

@@ -35,7 +35,6 @@ class Trainer:
         self.learner = make_learner(self.plan.settings, self.plan.config, self.plan.seed)
         self.status = Status(size=self.learner.bot().card.board.board())
         self.tests = 0
-        self.logged = 0  # bytes of metrics
         self.spacing = 1  # tests from one kept snapshot to the next
         self.kept: list[tuple[int, int]] = []  # the test number and steps of each
         if run.checkpoint.exists():
@@ -48,14 +47,15 @@ class Trainer:
         with reading_tensors(self.run.checkpoint, "checkpoint", CHECKPOINT_VERSION) as (file, header):
             self.learner.restore(all_arrays(file), header["learner"])
             self.status = Status(**header["status"])
-            self.tests, self.logged, self.spacing = (int(header[name]) for name in ("tests", "logged", "spacing"))
+            self.tests, self.spacing = int(header["tests"]), int(header["spacing"])
             self.kept = [(int(test), int(steps)) for test, steps in header["kept"]]
 
     def _cut_back(self) -> None:
         self.run.metrics.touch()
-        if self.run.metrics.stat().st_size < self.logged:
+        rows = self.run.metrics.read_bytes().splitlines(keepends=True)[: self.tests + 1] if self.tests else []
+        if self.tests and (len(rows) <= self.tests or not rows[-1].endswith(b"\n")):
             raise UserError(f"{self.run.metrics} has lost rows since the run was saved. Put the whole file back.")
-        os.truncate(self.run.metrics, self.logged)
+        os.truncate(self.run.metrics, sum(map(len, rows)))
         self._drop_unkept_snapshots()
         for draft in self.run.folder.glob("**/.draft-*"):
             if time.time() - draft.stat().st_mtime > 60:  # left by a process that was killed as it wrote
@@ -92,10 +92,9 @@ class Trainer:
         )
         row |= {name: f"{value:.6g}" for name, value in figures.items()} | {"version": metrics.VERSION}
         with self.run.metrics.open("a", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([row.values()] if self.logged else [row.keys(), row.values()])
+            csv.writer(file).writerows([row.values()] if self.tests else [row.keys(), row.values()])
             file.flush()
-            os.fsync(file.fileno())  # before any checkpoint that counts these bytes
-            self.logged = file.tell()
+            os.fsync(file.fileno())  # before any checkpoint that counts this row
         self.tests += 1
         score = test.means()[test.settings.score]
         curve = status.curve[:: 2 if len(status.curve) >= CURVE_LENGTH else 1]
@@ -125,7 +124,6 @@ class Trainer:
             "learner": counters,
             "status": asdict(self.status),
             "tests": self.tests,
-            "logged": self.logged,
             "spacing": self.spacing,
             "kept": self.kept,
         }

@@ -164,7 +164,7 @@ class Learner:
         """Returns the policy's entropy."""
         config = self.config
         share = max(LAST_SHARE, 1 - self.count.steps / config.steps)
-        self.model.adam.param_groups[0]["lr"] = config.learning_rate * share
+        self.model.learning_rate = config.learning_rate * share
         advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
         barred = np.where(allowed, np.float32(0), np.float32(-1e9))
         columns = [self.seen[:-1].flatten(0, 1)] + [

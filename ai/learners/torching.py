@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 from torch import nn
+from torch.optim.adam import adam
 
 from game.errors import UserError
 from game.kernel import Array
@@ -65,35 +66,40 @@ def under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
 
 
 class Optimised:
-    """A network with its Adam."""
+    """A network with its Adam. It is torch's functional one, since the class loads torch's whole compiler."""
 
     def __init__(self, network: nn.Module, learning_rate: float, eps: float) -> None:
-        self.network = network
-        self.adam = torch.optim.Adam(network.parameters(), learning_rate, eps=eps, fused=True)
+        self.network, self.learning_rate, self.eps = network, learning_rate, eps
+        self.parameters: list[torch.Tensor] = list(network.parameters())
+        self.moments = {
+            "first": [torch.zeros_like(parameter) for parameter in self.parameters],
+            "second": [torch.zeros_like(parameter) for parameter in self.parameters],
+            "steps": [parameter.new_zeros(()) for parameter in self.parameters],
+        }
 
     def descend(self, loss: torch.Tensor, longest_gradient: float | None = None) -> None:
-        self.adam.zero_grad()
+        self.network.zero_grad()
         torch.autograd.backward(loss)
         if longest_gradient:
-            nn.utils.clip_grad_norm_(self.network.parameters(), longest_gradient, foreach=True)
-        self.adam.step()
+            nn.utils.clip_grad_norm_(self.parameters, longest_gradient, foreach=True)
+        gradients = [parameter.grad for parameter in self.parameters if parameter.grad is not None]
+        first, second, steps = self.moments.values()
+        with torch.no_grad():
+            adam(
+                self.parameters, gradients, first, second, [], steps, fused=True, lr=self.learning_rate,
+                beta1=0.9, beta2=0.999, eps=self.eps, weight_decay=0, amsgrad=False, maximize=False,
+            )  # fmt: skip
+
+    def _named_moments(self) -> dict[str, torch.Tensor]:
+        return {
+            f"adam/{n}/{kind}": tensor for kind, tensors in self.moments.items() for n, tensor in enumerate(tensors)
+        }
 
     def arrays(self) -> dict[str, Array]:
-        moments = {
-            f"{index}/{name}": tensor.cpu().numpy()
-            for index, state in self.adam.state_dict()["state"].items()
-            for name, tensor in state.items()
-        }
-        return prefixed("network", weights_of(self.network)) | prefixed("adam", moments)
+        moments = {name: tensor.cpu().numpy() for name, tensor in self._named_moments().items()}
+        return prefixed("network", weights_of(self.network)) | moments
 
     def restore(self, arrays: dict[str, Array]) -> None:
         set_weights(self.network, under("network", arrays))
-        moments, saved = under("adam", arrays), self.adam.state_dict()
-        for index, parameter in enumerate(self.network.parameters() if moments else ()):
-            state = under(str(index), moments)
-            saved["state"][index] = {"step": torch.tensor(np.float32(state["step"]))} | {
-                # The fused step needs each moment laid out in memory as its parameter is.
-                name: torch.empty_like(parameter).copy_(torch.tensor(state[name]))
-                for name in ("exp_avg", "exp_avg_sq")
-            }
-        self.adam.load_state_dict(saved)
+        for name, tensor in self._named_moments().items():
+            tensor.copy_(torch.tensor(arrays[name].reshape(tensor.shape)))

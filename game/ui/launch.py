@@ -11,8 +11,6 @@ from game.errors import UserError
 if TYPE_CHECKING:
     from game.ui.window import Screen, Services, Window
 
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-
 
 def require_pygame_ce() -> None:
     import pygame

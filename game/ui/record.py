@@ -31,7 +31,7 @@ class Record(Screen):
         games: int = SET_SIZE.default,
     ) -> None:
         super().__init__(window)
-        self.name, self.level, self.pace, self.games = name or "", level, pace, games
+        self.name, self.level, self.pace, self.games = name or window.preferences.name, level, pace, games
         self._choose(settings or next(iter(GAMES.values()))())
         self.uncover()
 

@@ -235,3 +235,13 @@ def test_a_run_can_start_from_another_runs_weights():
     inherited, parent = load_bot(find_run("child").history()[0]), load_bot(find_run("parent").newest)
     assert (inherited.weights["0.weight"] == parent.weights["0.weight"]).all()
     assert "--hidden 32" in refusal("train snake --start-from parent")
+
+
+def test_metrics_saved_with_other_line_ends_resume_and_ones_with_rows_missing_are_refused():
+    report(f"train {TINY_QLEARNING} --name a")
+    path = find_run("a").metrics
+    path.write_bytes(whole := path.read_bytes().replace(b"\r\n", b"\n"))
+    report("resume a --generations 4")
+    assert read_metrics(path)["test"].tolist() == [1, 2, 3, 4]
+    path.write_bytes(whole)
+    assert "metrics.csv has lost rows" in refusal("resume a --generations 5")
