@@ -1,6 +1,7 @@
-"""Makes the manual's pictures from the real window: `.venv/bin/python docs/make_pictures.py`."""
+"""Makes the manual's pictures from the real window: `.venv/bin/python docs/make_pictures.py [film|play|viewer]`."""
 
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ def photograph(name: str) -> None:
 
 def learning() -> Iterator[pygame.Surface]:
     """A run as it trains, from its first weights."""
-    run = create_run(Plan.of(Snake(), PPO(steps=1_200_000, tests=60, test_games=20, mask=False)), "snake-live")
+    run = create_run(Plan.of(Snake(), PPO(steps=1_500_000, tests=75, test_games=20)), "snake-live")
     window.push(watch := Watch(window, run))
     watch.transport.speed = 4
     launch(run)
@@ -53,35 +54,43 @@ def learning() -> Iterator[pygame.Surface]:
         time.sleep(0.1)
 
 
-FOLDER.mkdir(exist_ok=True)
-write_frames(FOLDER / "learning.gif", learning(), window.native.size, 12)
+def film() -> None:
+    write_frames(FOLDER / "learning.gif", learning(), window.native.size, 12)
 
-window.push(play := quick_game(window, Bomberman, names=["champion", "hard", "medium", "champion"], seed=4))
-let_pass(24)
-while not (play.sitting.match.table.states["fire"] == 2).sum() > 6:
-    let_pass(1 / 30)
-photograph("arcade")
-window.push(quick_game(window, Snake, names=["hard", "champion"], seed=2))
-let_pass(50)
-photograph("race")
 
-runs = [
-    create_run(Plan.of(Bomberman(), QLearning(exploration=name, generations=40), 1), name)
-    for name in ("max-boltzmann", "error-driven", "greedy")
-]
-snake = create_run(Plan.of(Snake(), DQN(games=6000)), "expanding")
-for run in (*runs, snake):
-    train(run)
-window.push(watch := Watch(window, runs[0]))
-watch.exhibit.toggle_exploring()
-watch.exhibit.lens.choose("value")
-let_pass(4.5)
-photograph("viewer")
-window.push(watch := Watch(window, snake))
-watch.exhibit.lens.choose("arrows")
-let_pass(2.5)
-photograph("viewer-snake")
-window.push(Compare(window, runs))
-let_pass(5)
-photograph("compare")
+def play() -> None:
+    window.push(screen := quick_game(window, Bomberman, names=["champion", "hard", "medium", "easy"], seed=4))
+    let_pass(11)
+    while (screen.sitting.match.table.states["fire"] == 2).sum() < 6:
+        let_pass(1 / 30)
+    photograph("arcade")
+    window.push(quick_game(window, Snake, names=["hard", "champion"], seed=2))
+    let_pass(60)
+    photograph("race")
+
+
+def viewer() -> None:
+    runs = [
+        create_run(Plan.of(Bomberman(), QLearning(exploration=name, generations=40), 1), name)
+        for name in ("max-boltzmann", "error-driven", "greedy")
+    ]
+    snake = create_run(Plan.of(Snake(), DQN(games=6000)), "expanding")
+    for run in (*runs, snake):
+        train(run)
+    window.push(watch := Watch(window, runs[0]))
+    watch.exhibit.toggle_exploring()
+    watch.exhibit.lens.choose("value")
+    let_pass(4.5)
+    photograph("viewer")
+    window.push(watch := Watch(window, snake))
+    watch.exhibit.lens.choose("arrows")
+    let_pass(2.5)
+    photograph("viewer-snake")
+    window.push(Compare(window, runs))
+    let_pass(5)
+    photograph("compare")
+
+
+for name in sys.argv[1:] or ("film", "play", "viewer"):
+    {"film": film, "play": play, "viewer": viewer}[name]()
 window.close()

@@ -25,7 +25,7 @@ from game.ui.window import Window
 from game.words import ago, figure
 
 ABOUT = {
-    "ppo": "A modern learner. It goes from clueless to expert in under a minute.",
+    "ppo": "A modern learner. From clueless to expert in under a minute; the arcade rules take far longer.",
     "qlearning": "The Bomberman thesis's learner: a million games, in under a minute.",
     "dqn": "The Snake paper's learner. It is slow: its full budget takes hours.",
 }

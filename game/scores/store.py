@@ -92,10 +92,6 @@ class Scores:
         with self.reading() as db:
             return sorted(people_in(db).values(), key=lambda person: plain(person.label))
 
-    def find(self, label: str) -> Person:
-        people = {person.label: person for person in self.people()}
-        return people[pick(label, people, "person")]
-
     def person(self, name: str) -> Person:
         """Who is at this machine under that name. Someone merged in from another machine is another person."""
         name = tidy_name(name)

@@ -20,8 +20,8 @@ SIDE = 2 * RADIUS + 1
 MAPS = ("solid", "clearing", "food")
 SOLID, CLEARING, FOOD = range(len(MAPS))
 OUTPUTS = ("left", "ahead", "right")
-OUTLOOK = ("free", "tail", "slack", "room", "fits", "apple", "golden")
-FREE, TAIL, SLACK, ROOM, FITS, APPLE, GOLDEN = range(len(OUTLOOK))
+OUTLOOK = ("free", "tail", "slack", "room", "fits", "apple", "golden", "nearest")
+FREE, TAIL, SLACK, ROOM, FITS, APPLE, GOLDEN, NEAREST = range(len(OUTLOOK))
 STATUS = ("fill", "space", "hunger", "food")
 _ALL_MAPS, _MOVES, _COLUMNS = len(MAPS), len(OUTPUTS), len(OUTLOOK)
 _MAP_VALUES = _ALL_MAPS * SIDE * SIDE
@@ -60,6 +60,12 @@ def draw_outlook(state: Record, survey: Record, outlook: Array) -> None:
         outlook[output, ROOM] = survey.room / (state.open_area - state.length)
         outlook[output, FITS] = min(survey.room / state.length, 1)
         outlook[output, APPLE], outlook[output, GOLDEN] = nearness(survey.apple), nearness(survey.golden)
+    # Far food makes the moves' nearness almost equal, so the best is also marked outright.
+    best = 0.0
+    for output in range(_MOVES):
+        best = max(best, outlook[output, APPLE], outlook[output, GOLDEN])
+    for output in range(_MOVES):
+        outlook[output, NEAREST] = 0 < best <= max(outlook[output, APPLE], outlook[output, GOLDEN])
 
 
 @kernel

@@ -12,9 +12,15 @@ from game.snake.rules import countdown, kills
 from game.snake.survey import FAR, SURVEY, look_beyond
 from game.snake.types import ACTIONS, DX, DY, Tile
 
-CROWDED = 24  # free tiles at or below which the search runs; above it, a way back to the tail is enough
+CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
 BUDGET = 2000  # tiles tried for each move
 LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in one
+
+
+@inner_kernel
+def has_way_on(survey: Record, state: Record) -> bool:
+    """The tail can be reached, or there is room to wait until the body has moved out of the way."""
+    return bool(survey.tail < FAR or survey.room > state.length + state.apples)
 
 
 @inner_kernel
@@ -63,7 +69,7 @@ def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Arra
                     worth[row, output] = longest_future(state, action, surveys[0])
                 else:
                     look_beyond(surveys[0], state, action)
-                    worth[row, output] = surveys[0].tail < FAR
+                    worth[row, output] = has_way_on(surveys[0], state)
                 best = max(best, worth[row, output])
         for output in range(allowed.shape[1]):
             narrowed[row, output] = allowed[row, output] and worth[row, output] >= best

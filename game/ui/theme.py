@@ -44,7 +44,6 @@ class Style(NamedTuple):
 
 
 LOGO = Style("display", 62)
-BANNER = Style("display", 40)
 TITLE = Style("display", 24)
 HEADING = Style("bold", 18)
 STRONG = Style("bold", 15.5)

@@ -28,7 +28,7 @@ BOMBERMAN, SNAKE = "FuseFang/Bomberman-v0", "FuseFang/Snake-v0"
         (BOMBERMAN, {}, (4, 7, 7)),
         (BOMBERMAN, {"rules": "arcade", "opponent": "easy", "encoding": "rich"}, (364,)),
         (SNAKE, {}, (8, 12)),
-        (SNAKE, {"size": "20X14", "maze": "dense", "encoding": "rich"}, (268,)),
+        (SNAKE, {"size": "20X14", "maze": "dense", "encoding": "rich"}, (271,)),
     ],
 )
 def test_gymnasiums_checker_passes_without_warnings(name, settings, shape):
