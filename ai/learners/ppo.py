@@ -103,8 +103,9 @@ class Learner:
         allowed = np.ones((*blank.shape, self.encoding.outputs), np.bool_)
 
         def work() -> None:
-            for step in range(self.config.rollout):
-                self._judge(sight, step)
+            with half_precision(device):
+                for step in range(self.config.rollout):
+                    self._judge(sight, step)
             self.update(allowed, blank.astype(np.int64), blank, blank, blank, np.random.default_rng(0))
 
         return work

@@ -18,7 +18,7 @@ from game.kernel import Array
 from game.plots import thinned
 from game.scores import baselines
 from game.scores.store import Scores
-from game.words import between, figure, label
+from game.words import between, figure, label, quantity
 
 COLOURS = ("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#8C6BB1")
 METHOD = (
@@ -70,6 +70,7 @@ def _draw_curves(axes: Axes, results: Results, part: Part, across: str, measure:
                 linewidth=0,
             )
     axes.set(xlabel=f"training {label(across).removeprefix('total ')}", ylabel=f"{label(measure)} in test games")
+    axes.xaxis.set_major_formatter(lambda value, _: quantity(value))
     axes.grid(alpha=0.25)
 
 
