@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from game.ui.window import Window
 
 WIDTH, BUTTON, SPACE = 480, 38, 8
+SPOKES = 12
 
 
 class Dialog(Screen):
@@ -96,7 +97,7 @@ class Prompt(Dialog):
 class Waiting(Screen):
     """Keeps the window answering while a job runs, then hands on its result."""
 
-    modal = animated = True
+    modal = True
 
     def __init__(self, window: "Window", label: str, job: Future[Any], then: Callable[[Any], object]) -> None:
         super().__init__(window)
@@ -107,6 +108,8 @@ class Waiting(Screen):
         return [Command("Esc", "Cancel", self.window.pop)]
 
     def update(self, seconds: float) -> None:
+        # Drawn only when the spinner moves on, which leaves the job as much of the interpreter as can be.
+        self.animated = int((self.waited + seconds) * SPOKES) > int(self.waited * SPOKES)
         self.waited += seconds
         if self.job.done():
             self.window.pop()
@@ -118,11 +121,9 @@ class Waiting(Screen):
         canvas, card = ui.canvas, box.centred(WIDTH, 150)
         canvas.fill(card, PANEL, 16)
         x, y = card.cut_top(76).at(0.5, 0.6)
-        for index in range(8):
-            angle, glow = index * math.tau / 8, (index / 8 - self.waited) % 1
-            canvas.dot(
-                (x + 17 * math.cos(angle), y + 17 * math.sin(angle)), 4, mix(LINE, ui.accent, round(glow * 8) / 8)
-            )
+        for index in range(SPOKES):
+            angle, glow = index * math.tau / SPOKES, (index - int(self.waited * SPOKES)) % SPOKES / SPOKES
+            canvas.dot((x + 17 * math.cos(angle), y + 17 * math.sin(angle)), 3.5, mix(LINE, ui.accent, glow))
         canvas.text(self.label, card.cut_top(26).inset(16, 0), BODY, TEXT, 0.5)
         if self.waited > 2:
             note = f"{self.waited:.0f} s. Code is compiled on its first use; after that it starts at once."

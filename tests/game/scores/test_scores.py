@@ -226,7 +226,7 @@ def test_two_programs_save_at_once_and_killing_them_loses_no_finished_game():
         [],
         random.Random(1),
     )
-    for _ in range(3):
+    for _ in range(int(os.environ.get("KILLS", "6")) // 2):
         savers = [
             subprocess.Popen([sys.executable, "-c", SAVER, name], stdout=subprocess.PIPE, text=True, env=environment)
             for name in ("Ana", "Bo")
