@@ -18,7 +18,7 @@ from game.kernel import Array
 from game.plots import thinned
 from game.scores import baselines
 from game.scores.store import Scores
-from game.words import between, figure, label, quantity
+from game.words import between, figure, label, quantity, signed
 
 COLOURS = ("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#8C6BB1")
 METHOD = (
@@ -35,7 +35,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def with_error(values: Array) -> str:
     error = standard_error(values)
-    return figure(values.mean()) + ("" if math.isnan(error) else f" ({figure(error)})")
+    return figure(values.mean()) + ("" if math.isnan(error) else f" ({figure(error, abs(values.mean()))})")
 
 
 def versus(name: str, first: Array, second: Array) -> list[str]:
@@ -101,7 +101,7 @@ def _thesis_sections(results: Results, part: Part, folder: Path) -> list[str]:
                     len(last),
                     with_error(last),
                     between(bootstrap_interval(last)),
-                    f"{published[0]:g} ({published[1]:g})" if published else "not tried",
+                    signed(f"{published[0]:g} ({published[1]:g})") if published else "not tried",
                     with_error(fresh),
                 ]
             )

@@ -73,7 +73,7 @@ class Scene:
 
     def notice(self, before: Record, after: Record, now: float) -> list[str]:
         for x, y in cells((before["tile"] == Tile.CRATE) & (after["tile"] == Tile.FLOOR)):
-            self.effects.add(now, x, y, WOOD)
+            self.effects.add(now + 0.08, x, y, WOOD)  # once the blast is on show
         happened = {
             "place": (after["fuse"] == (ARCADE_FUSE if after["arcade"] else THESIS_FUSE)).any(),
             "kick": ((after["slide"] > 0) & (after["fuse"] > 0)).sum()

@@ -53,12 +53,12 @@ STATE = np.dtype(
         ("width", np.int32),
         ("height", np.int32),
         ("maze", np.int32),
-        ("step_reward", np.float32),
+        ("step_reward", np.float64),
         ("turn", np.int32),  # steps taken
         ("over", np.bool_),
         ("ending", np.int8),
         ("score", np.int32),
-        ("reward", np.float32),  # for the step just taken
+        ("reward", np.float64),  # for the step just taken
         ("x", np.int32),  # the head
         ("y", np.int32),
         ("heading", np.int32),
