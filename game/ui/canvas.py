@@ -86,7 +86,7 @@ class Canvas:
     def __init__(self, surface: pygame.Surface, scale: float | None = None, origin: tuple[int, int] = (0, 0)) -> None:
         self.surface, self.origin = surface, origin
         self.scale = scale or min(surface.width / WIDTH, surface.height / HEIGHT)
-        self.painted = False  # whether any layer has been, in this frame
+        self.painted = False  # whether a patient layer has been, in this frame
         self._layers: dict[Hashable, tuple[object, pygame.Rect, pygame.Surface]] = {}
 
     @property
@@ -165,12 +165,12 @@ class Canvas:
     ) -> None:
         """Draws `paint` in the box, painting it afresh only when `key` is not the one last given for this slot.
 
-        A `patient` layer stays as it was while another has been painted in the same frame.
+        Of the `patient` layers, only one is painted afresh in a frame. The others wait for later frames.
         """
         rect = self.rect(box)
         kept = self._layers.pop(slot, None)
         if kept is None or kept[1] != rect or (kept[0] != key and not (patient and self.painted)):
-            self.painted = True
+            self.painted |= patient
             image = kept[2] if kept and kept[1].size == rect.size else pygame.Surface(rect.size, 0, self.surface)
             image.fill(ground)
             paint(Canvas(image, self.scale, (rect.x + self.origin[0], rect.y + self.origin[1])))
