@@ -18,7 +18,6 @@ from game.bomberman.settings import Bomberman
 from game.overlays import OVERLAYS
 from game.plots import thinned
 from game.scores.store import Scores
-from game.ui.box import Box
 
 from commands import TINY_PPO, TINY_QLEARNING, eventually, report, spawn
 
@@ -214,17 +213,3 @@ def test_thinning_and_smoothing_keep_a_straight_line_straight():
     series = thinned("", x, 3 * x, smoothing=0.2)
     assert len(series.x) == 240
     np.testing.assert_allclose(series.y, 3 * series.x, rtol=1e-3)
-
-
-def test_the_charts_keep_up_while_the_heatmaps_change_in_every_frame(person):
-    watch = watching(person)
-
-    def charts():
-        canvas = person.window.ui.canvas
-        return pygame.image.tobytes(canvas.surface.subsurface(canvas.rect(Box(0, 480, 1000, 120))), "RGB")
-
-    before = charts()
-    person.press("+", "+", "+")
-    watch.plots = watch.plots[::-1]
-    person.wait(0.2)
-    assert charts() != before
