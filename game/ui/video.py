@@ -8,6 +8,7 @@ from typing import Any
 import imageio_ffmpeg
 import pygame
 
+from game.errors import UserError
 from game.files import replacing
 from game.match import Match
 from game.replay import Replay
@@ -55,6 +56,10 @@ def write_frames(path: Path, pictures: Iterable[pygame.Surface], size: tuple[int
 
 
 def export_video(replay: Replay, path: Path) -> None:
+    try:
+        imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError as error:  # on a system that imageio-ffmpeg brings no build for
+        raise UserError(str(error)) from error
     suffix = path.suffix.lower()
     size, rate = FORMATS[suffix]
     write_frames(path, frames(replay, size, rate, LONGEST[suffix]), size, rate)

@@ -75,6 +75,7 @@ def test_no_sequence_of_events_breaks_the_window(person, monkeypatch):
     report(f"train snake {TINY_PPO}")
     # No trainers and no videos: each would take the machine for a minute.
     monkeypatch.setattr(training.subprocess, "Popen", lambda *words, **settings: open("/no/process/today"))  # noqa: SIM115
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "ffmpeg")
     chance, visited, window = random.Random(int(os.environ.get("MONKEY_SEED", "0"))), set(), person.window
     for count in range(EVENTS):
         if count % 150 == 0:
