@@ -8,18 +8,16 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ai.bench import GROUPS, run_bench
+from ai.arguments import build_parser
+from ai.bench import run_bench
 from ai.export import Manner, export_bot
 from ai.learners.configs import LEARNERS, Config
 from game.catalog import GAMES
 from game.errors import UserError, explain, pick
 from game.files import export_path, new_file, saves
-from game.flags import Parser, add_flags, given
-from game.options import CORES, SEED, Option
-from game.scores.protocol import LEVEL, PACE, SET_SIZE
+from game.flags import given
 from game.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,10 +26,6 @@ if TYPE_CHECKING:
 
 Arguments = argparse.Namespace
 Report = dict[str, Any]
-PLAYER_HELP = (
-    "A PLAYER is human, a script (scripted, random, dodger, wait), a shipped bot (paper, easy, medium, hard, "
-    "champion), the name of a run or saved bot, or the path to a bot's .safetensors or .py file."
-)
 
 
 def game_settings(arguments: Arguments) -> Settings:
@@ -78,7 +72,7 @@ def watch(arguments: Arguments) -> None:
 
 
 def train(arguments: Arguments) -> Report | None:
-    from ai.runs import Plan
+    from ai.plan import Plan
     from ai.training import new_run
 
     kind: type[Config] = LEARNERS[pick(arguments.learner, LEARNERS, "learner")]
@@ -178,9 +172,11 @@ def replay(arguments: Arguments) -> Report | None:
     loaded = load_replay(arguments.file)
     if arguments.export:
         require_pygame_ce()
+        from ai.terminal import progress_bar
         from game.ui.video import FORMATS, export_video
 
-        export_video(loaded, new_file(arguments.export, tuple(FORMATS)))
+        with progress_bar("video", 1) as show:
+            export_video(loaded, new_file(arguments.export, tuple(FORMATS)), lambda share: show(share, ""))
         return {"file": str(arguments.export)}
 
     def first(window: "Window") -> "Screen":
@@ -209,7 +205,7 @@ def study(arguments: Arguments) -> Report:
 
     game = pick(arguments.game, GAMES, "game")
     todo = trials(game, arguments.parts, arguments.arms, arguments.seeds, arguments.budget, arguments.quick)
-    folder = arguments.out or saves() / "studies" / (game + "-quick" * arguments.quick)
+    folder = arguments.out or saves() / "studies" / (f"{game}-quick" if arguments.quick else game)
     return study_with_bar(game, [] if arguments.redraw else todo, folder, arguments.cores, arguments.cluster)
 
 
@@ -220,115 +216,24 @@ def bench(arguments: Arguments) -> Report:
         return run_bench(arguments.only, show)
 
 
-def add_command(
-    parent: Parser, name: str, action: Callable[[Arguments], Any] | None, about: str, reports: bool = True
-) -> Parser:
-    parser = parent.add_command(name, about)
-    parser.set_defaults(command=action, name_of_command=parser.prog.removeprefix("fusefang "))
-    if reports:
-        parser.add_argument("--json", action="store_true", help="Print one JSON object.")
-    return parser
-
-
-def add_game(parser: Parser, **how: Any) -> None:
-    parser.epilog = PLAYER_HELP
-    parser.add_argument("game", metavar="GAME", help="bomberman or snake", **how)
-    for kind in GAMES.values():
-        add_flags(parser, kind, kind.title)
-
-
-def add_training_commands(root: Parser) -> None:
-    new = add_command(root, "train", train, "Train a new run. Ctrl-C saves and stops.")
-    add_game(new)
-    new.add_argument("--learner", default="ppo", help="qlearning (Bomberman), dqn (Snake) or ppo (both; the default).")
-    new.add_argument("--name", help="A name for the run.")
-    new.add_option("--seed", SEED)
-    old = add_command(root, "resume", resume, "Go on with a run, or train a finished one further.")
-    old.add_argument("name", metavar="NAME")
-    for learner in LEARNERS.values():
-        add_flags(new, learner, learner.learner)
-        old.add_argument(f"--{learner.unit}", metavar="N", help=f"A larger budget for a {learner.learner} run.")
-    for parser in (new, old):
-        parser.add_argument("--watch", action="store_true", help="Train in the background and open the viewer.")
-        parser.add_argument("--queue", action="store_true", help="Wait while other queued runs hold the free cores.")
-    add_command(root, "watch", watch, "Open the viewer on a run.", reports=False).add_argument(
-        "name", metavar="NAME", nargs="?"
-    )
-    add_command(root, "runs", runs, "List the runs.")
-    parser = add_command(root, "bot", save_bot, "Save a run's newest weights as a bot.")
-    parser.add_argument("name", metavar="NAME")
-    parser.add_argument("to", metavar="BOT", help="A name for the bot, or a path that ends in .safetensors.")
-    add_flags(parser, Manner, "play")
-
-
-def add_baseline_commands(root: Parser) -> None:
-    baseline = add_command(root, "baseline", None, "Record, show and share people's scores.", reports=False)
-    parser = add_command(
-        baseline, "record", baseline_record, "Open the window to record a set of games.", reports=False
-    )
-    add_game(parser, nargs="?")
-    parser.add_argument("--name", help="Who is playing.")
-    for flag, about in (("--level", LEVEL), ("--pace", PACE), ("--games", SET_SIZE)):
-        parser.add_option(flag, about)
-    parser = add_command(baseline, "show", baseline_show, "Each person and group, beside the shipped bots.")
-    parser.add_argument("game", metavar="GAME", nargs="?")
-    parser.add_argument("--players", nargs="+", metavar="PLAYER", help="More players to measure on the same seeds.")
-    parser = add_command(baseline, "export", baseline_export, "Write a CSV with a row for each game.")
-    parser.add_argument("file", metavar="OUT.csv", type=Path, nargs="?")
-    parser = add_command(baseline, "merge", baseline_merge, "Add the games in another machine's scores.db.")
-    parser.add_argument("file", metavar="OTHER.db", type=Path)
-
-
-def add_measuring_commands(root: Parser) -> None:
-    parser = add_command(root, "eval", evaluate, "Measure a player over many games.")
-    add_game(parser)
-    parser.add_argument("--player", required=True, metavar="PLAYER")
-    parser.add_argument("--opponent", nargs="+", metavar="PLAYER", help="Bomberman's other seats. (scripted)")
-    parser.add_argument("--bare", action="store_true", help="Take away the bot's action mask and search.")
-    parser.add_option("--games", Option(1000, "Games to play.", 1, 10_000_000))
-    parser.add_option("--seed", SEED)
-
-    parser = add_command(root, "tournament", tournament, "Rank players on the same seeds, from every seat.")
-    add_game(parser)
-    parser.add_argument("--players", nargs="+", required=True, metavar="PLAYER")
-    parser.add_option("--games", Option(50, "Seeds that each line-up plays.", 1, 10_000))
-    parser.add_option("--seed", SEED)
-    parser.add_option("--cores", CORES)
-    parser.add_argument("--out", type=Path, metavar="FOLDER", help="Where the replays go.")
-
-    parser = add_command(root, "study", study, "Run a paper's whole experiment and write a report.")
-    parser.add_argument("game", metavar="GAME", help="bomberman or snake")
-    parser.add_option("--seeds", Option(1, "Runs of each arm.", 1, 1000), default=None)
-    parser.add_option("--budget", Option(1, "Each run's generations, games or steps.", 1, 10**12), default=None)
-    parser.add_argument("--parts", nargs="+", default=(), metavar="PART", help="Only these parts of the study.")
-    parser.add_argument("--arms", nargs="+", default=(), metavar="ARM", help="Only these methods or curricula.")
-    parser.add_argument("--quick", action="store_true", help="A rough report in about two minutes.")
-    parser.add_argument(
-        "--redraw", action="store_true", help="Draw the report from the CSVs in --out, without training."
-    )
-    parser.add_argument("--out", type=Path, metavar="FOLDER", help="Where the report and the raw results go.")
-    parser.add_option("--cores", CORES)
-    parser.add_argument("--cluster", metavar="ADDRESS", help="A Dask scheduler to spread the runs over.")
-
-    parser = add_command(root, "bench", bench, "Measure speed against the targets.")
-    parser.add_argument("--only", nargs="+", default=(), metavar="GROUP", help=f"Of: {', '.join(GROUPS)}.")
-
-
-def build_parser() -> Parser:
-    about = "Play Bomberman and Snake against trained bots, and watch bots learn. With no command, opens the window."
-    root = Parser(prog="fusefang", description=about, epilog=PLAYER_HELP)
-    root.set_defaults(command=lambda _: open_window(), json=False)
-    parser = add_command(root, "play", play, "Open the window on a game.", reports=False)
-    add_game(parser)
-    parser.add_argument("--players", nargs="+", metavar="PLAYER", help="Who sits in each seat.")
-    parser.add_option("--seed", SEED, default=None)
-    add_training_commands(root)
-    add_baseline_commands(root)
-    parser = add_command(root, "replay", replay, "Watch a replay file, or make a video of it.")
-    parser.add_argument("file", metavar="FILE", type=Path)
-    parser.add_argument("--export", metavar="OUT.mp4|OUT.gif", type=Path)
-    add_measuring_commands(root)
-    return root
+COMMANDS: dict[str, Callable[[Arguments], Report | None]] = {
+    "": lambda _: open_window(),
+    "play": play,
+    "train": train,
+    "resume": resume,
+    "watch": watch,
+    "runs": runs,
+    "bot": save_bot,
+    "eval": evaluate,
+    "baseline record": baseline_record,
+    "baseline show": baseline_show,
+    "baseline export": baseline_export,
+    "baseline merge": baseline_merge,
+    "replay": replay,
+    "tournament": tournament,
+    "study": study,
+    "bench": bench,
+}
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -338,15 +243,15 @@ def main(words: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # standard output is for the report alone
     try:
         arguments = build_parser().parse_args(sys.argv[1:] if words is None else words)
-        if arguments.command is None:
-            raise UserError(f"Say what to do. See `fusefang {arguments.name_of_command} --help`.")
-        report = arguments.command(arguments)
+        if arguments.command not in COMMANDS:
+            raise UserError(f"Say what to do. See `fusefang {arguments.command} --help`.")
+        report = COMMANDS[arguments.command](arguments)
         if report and arguments.json:
             print(json.dumps(report))
         elif report:
             from ai.reports import describe
 
-            print(describe(arguments.name_of_command, report))
+            print(describe(arguments.command, report))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return 1

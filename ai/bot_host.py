@@ -30,7 +30,7 @@ def place(frames: traceback.StackSummary, path: Path) -> str:
 
 def fault(error: BaseException, path: Path) -> str:
     where = place(traceback.extract_tb(error.__traceback__), path)
-    return f"{where}{': ' * bool(where)}{type(error).__name__}: {error}"
+    return ": ".join(filter(None, (where, type(error).__name__, str(error))))
 
 
 class Referee:

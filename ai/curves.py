@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ai.plan import Plan
 from ai.published import THESIS, THESIS_BEST
-from ai.runs import Plan
 from game.bomberman.settings import Bomberman
 from game.kernel import Array
 from game.plots import Level, Plot, thinned

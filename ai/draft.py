@@ -1,9 +1,12 @@
 """A run that is being set up in the window. Its settings are text until it starts."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ai.learners.configs import LEARNERS, Config, learners_for
-from ai.runs import Plan, Run, fresh_name
+from ai.plan import Plan
+from ai.runs import Run, fresh_name
 from ai.training import launch, new_run
 from game.catalog import GAMES
 from game.options import SEED, Option, Options, show
@@ -37,6 +40,9 @@ class Draft:
 
     def options(self) -> dict[str, Option]:
         return self.game.options() | {"seed": SEED} | self.learner.options()
+
+    def setter(self, name: str) -> Callable[[str], None]:
+        return functools.partial(self.texts.__setitem__, name)
 
     def settings(self) -> Settings:
         return self.game.of({name: self.texts[name] for name in self.game.options()})

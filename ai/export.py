@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ai.runs import Run, bots_folder, flags_of, free_name
+from ai.plan import flags_of
+from ai.runs import Run, bots_folder, free_name
 from game.errors import UserError
 from game.files import new_file
 from game.options import Options, option

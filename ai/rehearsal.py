@@ -41,8 +41,7 @@ def get_ready(learner: str, settings: Settings) -> None:
 def new_match(bot: Bot, seed: int) -> Match:
     board = bot.card.board
     match = Match(Setup(board, seed, ("the bot", *["scripted"] * (board.per_board - 1)), Length(measured=True)))
-    if bot.card.step_reward is not None:
-        match.table.states["step_reward"] = bot.card.step_reward
+    match.table.reward_steps(bot.card.step_reward)
     return match
 
 

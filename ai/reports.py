@@ -74,23 +74,16 @@ def _merged(report: Report) -> str:
 
 
 def _tournament(report: Report) -> str:
-    means = [name for name in report["table"][0] if f"{name}_ci" in report["table"][0]]
-    rated = "draw_rate" in report
-    rows = [["PLAYER", *["RATING"] * rated, *(f"{label(name).upper()} (95% INTERVAL)" for name in means)]]
-    for row in report["table"]:
-        rating = [f"{row['rating']:.1f} ± {row['uncertainty']:.1f}"] if rated else []
-        rows.append([row["name"], *rating, *(f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for name in means)])
-    seats = (
-        [
-            f"Drawn: {report['draw_rate']:.1%}. "
-            f"Won by each seat: {', '.join(map('{:.1%}'.format, report['seat_win_rates']))}."
-        ]
-        if rated
-        else []
-    )
-    return "\n".join(
-        [columns(rows), *seats, f"{counted(report['games'], 'game')}, whose replays are in {report['replays']}"]
-    )
+    table, notes = report["table"], [f"{counted(report['games'], 'game')}, whose replays are in {report['replays']}"]
+    cells = {"PLAYER": [row["name"] for row in table]}
+    if "draw_rate" in report:
+        cells["RATING"] = [f"{row['rating']:.1f} ± {row['uncertainty']:.1f}" for row in table]
+        seats = ", ".join(f"{rate:.1%}" for rate in report["seat_win_rates"])
+        notes.insert(0, f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {seats}.")
+    for name in (name for name in table[0] if f"{name}_ci" in table[0]):
+        means = [f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for row in table]
+        cells[f"{label(name).upper()} (95% INTERVAL)"] = means
+    return "\n".join([columns([list(cells), *zip(*cells.values(), strict=True)]), *notes])
 
 
 def _study(report: Report) -> str:
@@ -101,24 +94,17 @@ def _study(report: Report) -> str:
     )
 
 
+def _timing(row: Report) -> tuple[str, ...]:
+    baseline = ratio = times = ""
+    if row["ratio"] is not None:
+        baseline, ratio, times = f"{quantity(row['baseline'])} ({row['baseline_name']})", f"{row['ratio']:.3g}×", "×"
+    bounds = [f"{sign} {row[name]:.3g}{times}" for sign, name in (("≥", "at_least"), ("≤", "at_most")) if row[name]]
+    verdict = {True: "met", False: "MISSED", None: ""}[row["met"]]
+    return row["name"], f"{quantity(row['value'])} {row['unit']}", baseline, ratio, " ".join(bounds), verdict
+
+
 def _bench(report: Report) -> str:
-    rows = [("WHAT", "MEASURED", "BASELINE", "RATIO", "TARGET", "")]
-    for row in report["results"]:
-        compared = row["ratio"] is not None
-        baseline = f"{quantity(row['baseline'])} ({row['baseline_name']})" if compared else ""
-        bounds = [
-            f"{sign} {row[name]:.3g}{'×' * compared}"
-            for sign, name in (("≥", "at_least"), ("≤", "at_most"))
-            if row[name]
-        ]
-        ratio, verdict = (
-            f"{row['ratio']:.3g}×" if compared else "",
-            {True: "met", False: "MISSED", None: ""}[row["met"]],
-        )
-        rows.append(
-            (row["name"], f"{quantity(row['value'])} {row['unit']}", baseline, ratio, " ".join(bounds), verdict)
-        )
-    return columns(rows)
+    return columns([("WHAT", "MEASURED", "BASELINE", "RATIO", "TARGET", ""), *map(_timing, report["results"])])
 
 
 def _saved(report: Report) -> str:

@@ -13,7 +13,8 @@ from dataclasses import replace
 import filelock
 
 from ai.learners.configs import PPO
-from ai.runs import ALIVE, Plan, Run, Status, create_run
+from ai.plan import Plan
+from ai.runs import ALIVE, Run, Status, create_run
 from game.errors import UserError, plain
 from game.files import ROOT
 

@@ -13,7 +13,8 @@ os.environ.update(FUSEFANG_SAVES=scratch.name, SDL_VIDEODRIVER="dummy", OMP_NUM_
 import pygame
 
 from ai.learners.configs import DQN, PPO, QLearning
-from ai.runs import Plan, create_run
+from ai.plan import Plan
+from ai.runs import create_run
 from ai.training import launch, train
 from ai.viewer.compare import Compare
 from ai.viewer.desk import Desk

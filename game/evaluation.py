@@ -69,13 +69,12 @@ def play_out(table: Table, player: Player, rivals: Sequence[Player]) -> Iterator
 
     `rivals` are dealt to the other seats in turn.
     """
-    seats = np.arange(table.seats)
-    rival_of = np.where(seats > 0, (seats - 1) % max(len(rivals), 1), -1)
+    seated = list(zip(rivals, table.seats_dealt(len(rivals)), strict=True))
     while (going := table.endings[:, :1] == PLAYING).any():
         games = np.flatnonzero(going)
         table.actions[games, 0] = player.act(table.view(games, 0))
-        for index, rival in enumerate(rivals):
-            table.ask(rival, going & (rival_of == index))
+        for rival, seats in seated:
+            table.ask(rival, going & seats)
         table.step(games)
         yield games
 

@@ -1,7 +1,10 @@
 """Compiles the rules and hot loops with numba, and keeps the compiled code fresh."""
 
+import contextlib
 import hashlib
 import os
+import shutil
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -29,7 +32,24 @@ def sources_key() -> str:
 
 
 CACHE = Path(os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefang", appauthor=False))
-_FOLDER = str(CACHE / "kernels" / sources_key())
+UNUSED_DAYS = 30  # after which another version's kernels are deleted
+
+
+def claim_cache(folder: Path) -> bool:
+    """Marks the folder as in use and clears out old ones. Returns whether kernels can be kept there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "used").touch()
+    except OSError:
+        return False
+    for mark in folder.parent.glob("*/used"):
+        with contextlib.suppress(OSError):
+            if time.time() - mark.stat().st_mtime > UNUSED_DAYS * 86_400:
+                shutil.rmtree(mark.parent)
+    return os.access(folder, os.W_OK)
+
+
+_FOLDER = CACHE / "kernels" / sources_key()
 
 
 def _widened(kind: Any) -> Any:
@@ -39,7 +59,7 @@ def _widened(kind: Any) -> Any:
 def _compiler(**flags: Any) -> Callable[[Function], Function]:
     def compile_(function: Function) -> Function:
         # numba reads the folder as it decorates, so other users of numba in this process keep their own.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _FOLDER
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
         try:
             compiled = numba.njit(error_model="numpy", **flags)(function)
         finally:
@@ -52,8 +72,8 @@ def _compiler(**flags: Any) -> Callable[[Function], Function]:
     return compile_
 
 
-# Called from Python. Cached on disk, and lets other threads run.
-kernel = _compiler(cache=True, nogil=True, _nrt=True)
+# Called from Python, and lets other threads run. Without our folder numba would cache in one of its own, and go stale.
+kernel = _compiler(cache=claim_cache(_FOLDER), nogil=True, _nrt=True)
 # Called by other kernels alone. It cannot make arrays, which spares it counting references to them.
 _INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
 inner_kernel = _compiler(**_INNER, forceinline=True)

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -19,6 +20,17 @@ class Size(NamedTuple):
 
     def holds(self, other: "Size") -> bool:
         return other.width <= self.width and other.height <= self.height
+
+
+def _as_number(typed: str) -> float:
+    """Takes 10,000, 10 000, 1e4 and 10k alike, and 0,5 as a half. A whole number keeps all its digits."""
+    text = unicodedata.normalize("NFKC", typed).strip().casefold().replace("−", "-")
+    if re.match(r"-?[1-9]\d{0,2}([, ]\d{3})+(?![\d,])", text):
+        text = re.sub("[, ]", "", text)
+    if text.isdecimal():
+        return int(text)
+    power = {"k": "e3", "m": "e6"}.get(text[-1:])
+    return float((text[:-1].strip() + power if power else text).replace(",", "."))
 
 
 @dataclass(frozen=True)
@@ -58,11 +70,8 @@ class Option:
 
     def _number(self, name: str, given: object) -> float:
         whole = isinstance(self.default, int)
-        text = plain(str(given)).replace("−", "-") if not whole else str(given).strip()
-        if whole:
-            text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)  # 10,000
         try:
-            number = int(text) if text.isdecimal() else float(text)
+            number = _as_number(str(given))
             if self.low <= number <= self.high and (not whole or number == int(number)):
                 return int(number) if whole else float(number)
         except ValueError:

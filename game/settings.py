@@ -22,6 +22,7 @@ class Settings(Options):
     actions: ClassVar[tuple[str, ...]]
     scripts: ClassVar[tuple[str, ...]]
     steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
+    rewards_steps: ClassVar[bool] = False  # a learner may set the state's `step_reward`
     for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
     boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
 

@@ -1,7 +1,6 @@
 """People at play: who sits where, the rounds won, and the saving of their games."""
 
 import contextlib
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +12,7 @@ from game.players import Outsider, Player, Roster, Script, Thinker
 from game.replay import Length, Setup
 from game.scores.store import Person, RecordedSet, Scores, set_seeds
 from game.settings import Settings
+from game.streams import fresh_seed
 from game.terms import Terms
 
 HUMAN = "human"
@@ -60,7 +60,7 @@ def casual_bout(settings: Settings, seats: Sequence[Seat], steps: int = RACE_STE
     if len(set(names)) < len(names):
         raise UserError("Two people have the same name. Give each their own, so that their scores stay apart.")
     is_race = Setup(settings, 0, tuple(seat.name for seat in seats)).boards > 1
-    return Bout(settings, tuple(seats), length=Length(steps=steps * is_race), **rest)
+    return Bout(settings, tuple(seats), length=Length(steps=steps if is_race else 0), **rest)
 
 
 def measured_bout(name: str, terms: Terms, kind: str, recorded: RecordedSet | None = None) -> Bout:
@@ -97,9 +97,8 @@ def quick_bout(
         chosen = list(names or [HUMAN, *[usual_rival(roster, settings)] * max(settings.per_board - 1, 1)])
         if "seats" not in asked:
             settings = settings.seating(len(chosen) if len(chosen) > 1 else settings.per_board)
-        chosen += [usual_rival(roster, settings) if plain(chosen[-1]) == HUMAN else chosen[-1]] * (
-            settings.per_board - len(chosen)
-        )
+        filler = usual_rival(roster, settings) if plain(chosen[-1]) == HUMAN else chosen[-1]
+        chosen += [filler] * (settings.per_board - len(chosen))
         return casual_bout(settings, seat_players(roster, settings, chosen, person), seed=seed, wins=settings.rounds)
 
     with contextlib.suppress(UserError):
@@ -130,7 +129,7 @@ class Sitting:
 
     def _deal(self) -> None:
         bout = self.bout
-        seed = bout.seed if bout.seed is not None and not self.rounds else secrets.randbelow(2**48)
+        seed = bout.seed if bout.seed is not None and not self.rounds else fresh_seed()
         if bout.recorded:
             seed = set_seeds(self.number + 1)[-1]
         setup = Setup(bout.settings, seed, tuple(seat.name for seat in bout.seats), bout.length)

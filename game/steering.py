@@ -14,6 +14,8 @@ class Steering:
         self.settings, self.repeat_after = settings, repeat_after
         self.queued: collections.deque[int] = collections.deque()
         self.held: dict[int, float] = {}  # since when, the latest press last
+        self._moves = [settings.actions.index(way) for way in ("left", "right", "up", "down")]
+        self._led: str | None = None  # the control that the mouse is holding
 
     def press(self, control: str, now: float) -> None:
         if control not in self.settings.actions:
@@ -34,14 +36,38 @@ class Steering:
     def let_go(self) -> None:
         self.queued.clear()
         self.held.clear()
+        self._led = None
+
+    def way_to(self, offset: tuple[int, int], heading: int) -> str | None:
+        """The control that leads most directly to a tile this far off, without reversing a snake."""
+        dx, dy = offset
+        gains = {"left": -dx, "right": dx, "up": -dy, "down": dy}
+        if (reverse := self._reverse(heading)) is not None:
+            del gains[self.settings.actions[reverse]]
+        return max(gains, key=gains.__getitem__) if dx or dy else None
+
+    def lead(self, control: str | None, now: float) -> None:
+        """Holds this control for the mouse, in place of the one that it held."""
+        if control != self._led:
+            if self._led:
+                self.release(self._led)
+            if control:
+                self.queued = collections.deque(queued for queued in self.queued if queued not in self._moves)
+                self.press(control, now)
+            self._led = control
+
+    def _reverse(self, heading: int) -> int | None:
+        return len(self.settings.actions) - 1 - heading if self.settings.steers else None
 
     def order(self, heading: int, now: float) -> int | None:
         """The action for the coming turn, if any. It stays the same until `used` is called."""
-        reverse = len(self.settings.actions) - 1 - heading if self.settings.steers else None
-        # Going straight on needs no key, so such a press must not hold up a turn behind it.
-        while self.queued and (
-            self.queued[0] == reverse or (self.settings.steers and self.queued[0] == heading and len(self.queued) > 1)
-        ):
+        reverse = self._reverse(heading)
+
+        def pointless(press: int) -> bool:
+            """Going straight on needs no key, so such a press must not hold up a turn behind it."""
+            return press == reverse or (self.settings.steers and press == heading and len(self.queued) > 1)
+
+        while self.queued and pointless(self.queued[0]):
             self.queued.popleft()
         if self.queued:
             return self.queued[0]

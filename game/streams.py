@@ -1,10 +1,12 @@
 """Random streams as plain data (SplitMix64), the same on every machine and in every release."""
 
+import secrets
 import zlib
 
 import numpy as np
 
 from game.kernel import Array, Record, inner_kernel, kernel
+from game.options import SEED
 
 STREAM = np.dtype([("key", np.uint64), ("state", np.uint64)], align=True)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -92,3 +94,8 @@ def _seeds(key: int, first: int, count: int) -> Array:
 def game_seeds(purpose: str, seed: int, count: int, first: int = 0) -> Array:
     """Seeds for single games. Each purpose ("train", "test", "eval", ...) has a sequence of its own."""
     return _seeds((zlib.crc32(purpose.encode()) & 0x7FFF) << 48 | seed, int(first), int(count))
+
+
+def fresh_seed() -> int:
+    """For a game that nobody needs to be able to ask for again."""
+    return secrets.randbelow(SEED.high + 1)

@@ -37,6 +37,16 @@ class Table:
         for name, value in settings.setup().items():
             self.states[name][games] = value
 
+    def reward_steps(self, reward: float | None) -> None:
+        """Sets what a step without food earns, in a game that has such a reward. It changes no score."""
+        if reward is not None and self.settings.rewards_steps:
+            self.states["step_reward"] = reward
+
+    def seats_dealt(self, rivals: int) -> list[Array]:
+        """For each of so many rivals, the seats that it gets when those after seat 0 are dealt round."""
+        seats = np.arange(self.seats)
+        return [(seats > 0) & ((seats - 1) % rivals == rival) for rival in range(rivals)]
+
     def deal(self, games: Array, seeds: Array) -> None:
         self.engine.deal(self.states, self.luck, self.streams, games, seeds)
 

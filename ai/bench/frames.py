@@ -9,7 +9,8 @@ import numpy as np
 from ai.bench import Timing
 from ai.bench.starting import screen_or_dummy
 from ai.learners.configs import PPO, QLearning
-from ai.runs import ALIVE, Plan, Run, create_run
+from ai.plan import Plan
+from ai.runs import ALIVE, Run, create_run
 from ai.training import launch
 from ai.viewer.compare import Compare
 from ai.viewer.desk import Desk

@@ -113,8 +113,7 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
 
     def environment() -> gymnasium.Env[Any, Any]:
         single = SingleEnv("rich", **settings.stored())
-        if "step_reward" in settings.setup():
-            single.arena.table.states["step_reward"] = config.step_reward
+        single.arena.table.reward_steps(config.step_reward)
         return gymnasium.wrappers.TransformReward(single, lambda reward: float(reward) / settings.engine.return_scale)
 
     def share() -> float:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 from ai.bench import Timing
 from ai.learners.configs import PPO
-from ai.runs import Plan, Status, create_run
+from ai.plan import Plan
+from ai.runs import Status, create_run
 from game.files import ROOT
 from game.snake.settings import Snake
 

@@ -39,12 +39,8 @@ class Arena:
         names = [opponent] if isinstance(opponent, str) else list(opponent)
         if not 0 < len(names) < max(table.seats, 2):
             raise UserError(f"opponent takes one player, or one for each other seat, not {len(names)}.")
-        seats = np.tile(np.arange(table.seats), (count, 1))
-        # Each opponent, with the seats that are dealt to it.
-        self.rivals = [
-            (load_player(name, self.settings), (seats > 0) & ((seats - 1) % len(names) == index))
-            for index, name in enumerate(names if table.seats > 1 else ())
-        ]
+        seated = zip(names, table.seats_dealt(len(names)), strict=True)
+        self.rivals = [(load_player(name, self.settings), seats) for name, seats in seated if seats.any()]
         self.view = table.view(table.everyone, 0)
         self.sight = self.encoding.blank(count)
         self._camera: Camera | None = None

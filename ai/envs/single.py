@@ -26,7 +26,8 @@ class SingleEnv(gymnasium.Env[Array, Any]):
         # A step takes a few microseconds, so whatever can be looked up once is.
         table = arena.table
         self._table, self._outputs, self._truncation = table, arena.encoding.outputs, table.engine.truncation
-        self._rivals = [(rival, table.view(*np.nonzero(seats)), np.flatnonzero(seats)) for rival, seats in arena.rivals]
+        taken = [(rival, np.flatnonzero(seats)) for rival, seats in arena.rivals]
+        self._rivals = [(rival, table.view(np.zeros_like(seats), seats), seats) for rival, seats in taken]
         self._actions, self._meaning = table.actions[0], arena.sight.meaning[0]
         self._facts = [("score", table.scores[:, 0]), *((name, table.states[name]) for name in table.engine.facts)]
 

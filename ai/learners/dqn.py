@@ -105,7 +105,7 @@ class Learner:
     def play(self, count: int) -> Array:
         """Plays games side by side, ε-greedily, into the memory. Returns each one's steps."""
         table = Table.dealt(self.boards[self.count.stage], game_seeds("train", self.seed, count, self.count.games))
-        table.states["step_reward"] = self.config.step_reward
+        table.reward_steps(self.config.step_reward)
         games = table.everyone
         state = self.encoding.see(table.view(games, 0)).observation
         while len(games):

@@ -114,8 +114,7 @@ class Learner:
         boards = self.config.boards(self.boards[self.count.stage])
         for index, board in enumerate(boards):
             self.table.configure(board, self.table.everyone[index :: len(boards)])
-        if "step_reward" in self.settings.setup():
-            self.table.states["step_reward"] = self.config.step_reward
+        self.table.reward_steps(self.config.step_reward)
         self._deal(self.table.everyone)
 
     def _deal(self, games: Array) -> None:
@@ -242,7 +241,7 @@ class Learner:
             count.games,
             count.steps,
             config.discount,
-            step_reward=config.step_reward if "step_reward" in settings.setup() else None,
+            step_reward=config.step_reward if settings.rewards_steps else None,
             return_scale=settings.engine.return_scale,
             mask=config.mask,
             draws=settings.needs_chance,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ai.learners.configs import CURRICULA, DQN, EXPLORATIONS, PPO, Config, QLearning
-from ai.runs import Plan
+from ai.plan import Plan
 from game.bomberman.settings import Bomberman
 from game.errors import pick
 from game.options import Size

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ai import curves
 from ai.feed import Feed
 from ai.runs import Run, all_runs
-from ai.viewer.deeds import chart_saving, state_colour
+from ai.viewer.deeds import Troubles, chart_saving, state_colour
 from ai.viewer.side_by_side import SideBySide
 from game.errors import UserError
 from game.plots import Plot
@@ -17,7 +17,7 @@ from game.ui.chart import draw_charts
 from game.ui.focus import Spot, Ui
 from game.ui.jobs import Repeating
 from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BACK, BAD, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
+from game.ui.theme import ACCENTS, BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
 from game.ui.window import Window
 from game.words import label
 
@@ -35,11 +35,12 @@ class Compare(Screen):
         self.runs = list(chosen)
         for run in all_runs():
             with contextlib.suppress(UserError):
-                self.runs += [run] * (run not in chosen and run.plan().settings.game == self.settings.game)
+                if run not in chosen and run.plan().settings.game == self.settings.game:
+                    self.runs.append(run)
         self.measure, self.axis, self.smoothing = self.settings.score, curves.axis_of(plan), 0.1
         self.plots: list[Plot] = [curves.comparison({}, self.measure, self.axis, 0)]
         self._plotted: tuple[object, ...] = ()
-        self._told = ""
+        self._troubles = Troubles(window)
 
     def opened(self) -> None:
         self._poller = Repeating(self._poll, 0.3)
@@ -54,10 +55,9 @@ class Compare(Screen):
         choices = (self.measure, self.axis, self.smoothing * MOST_SMOOTHING)
         if (subject := (*map(id, runs.values()), *choices)) != self._plotted:
             plots = [curves.comparison(runs, *choices)]
-            self.plots, self._plotted = (
-                plots + [curves.steps_against_score(runs)] * ("steps" in self.settings.measures),
-                subject,
-            )
+            if "steps" in self.settings.measures:
+                plots.append(curves.steps_against_score(runs))
+            self.plots, self._plotted = plots, subject
         return more
 
     def _set(self, name: str, value: object) -> None:
@@ -82,11 +82,7 @@ class Compare(Screen):
 
     def update(self, seconds: float) -> None:
         self._poller.check()
-        if (
-            trouble := " ".join(feed.trouble for feed in self.feeds.values() if feed.trouble)
-        ) != self._told and trouble:
-            self.window.tell(trouble, BAD)
-        self._told = trouble
+        self._troubles.note(" ".join(feed.trouble for feed in self.feeds.values() if feed.trouble))
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
@@ -97,11 +93,8 @@ class Compare(Screen):
             run = self.runs[index]
             widgets.plate(ui, Spot(f"run {run.name}", row, functools.partial(self._toggle, run)))
             row = row.inset(10, 0)
-            canvas.fill(
-                row.cut_left(14, 9).centred(14, 14),
-                SERIES[ticked.index(run) % len(SERIES)] if run in ticked else BACK,
-                4,
-            )
+            tick = SERIES[ticked.index(run) % len(SERIES)] if run in ticked else BACK
+            canvas.fill(row.cut_left(14, 9).centred(14, 14), tick, 4)
             if run in ticked and (state := self.feeds[run].status.state) != "finished":
                 row.cut_right(canvas.text(state, row, TINY, state_colour(state), 1), 6)
             canvas.text(run.name, row, BODY, TEXT if run in ticked else MUTED)

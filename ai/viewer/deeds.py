@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from ai.runs import BUDGET, Plan, Run, Status
+from ai.plan import BUDGET, Plan
+from ai.runs import Run, Status
 from ai.training import launch
 from game.plots import Plot
 from game.ui.chart import save_chart
-from game.ui.dialogs import Dialog, Prompt
+from game.ui.dialogs import Prompt, choose_from
 from game.ui.screen import Command
 from game.ui.theme import BAD, GOOD, MUTED, SERIES, WARN, Colour
 from game.ui.window import Window
@@ -24,6 +26,19 @@ STATE_COLOURS: dict[str, Colour] = {
 
 def state_colour(state: str) -> Colour:
     return STATE_COLOURS.get(state, BAD)
+
+
+@dataclass
+class Troubles:
+    """Tells a feed's trouble when it arises, and not again while it lasts."""
+
+    window: Window
+    told: str = ""
+
+    def note(self, trouble: str) -> None:
+        if trouble and trouble != self.told:
+            self.window.tell(trouble, BAD)
+        self.told = trouble
 
 
 def train_further(window: Window, run: Run, plan: Plan) -> None:
@@ -56,7 +71,6 @@ def chart_saving(window: Window, title: str, plots: Callable[[], Sequence[Plot]]
         )
 
     def ask() -> None:
-        answers = [Command("", plot.title, functools.partial(save, plot)) for plot in plots()]
-        window.push(Dialog(window, "Save a chart", "As a PNG and a CSV.", answers))
+        choose_from(window, "Save a chart", {plot.title: plot for plot in plots()}, save, "As a PNG and a CSV.")
 
     return Command("C", "Save a chart", ask)

@@ -15,9 +15,16 @@ from game.ui.lens import Lens
 from game.ui.stage import Stage
 from game.ui.theme import BACK, FAINT, LABEL, MUTED, SMALL, STRONG, TEXT, WARN
 from game.ui.transport import Transport
-from game.words import quantity, signed
+from game.words import figure, quantity, signed
 
 LINGER = 1.0  # seconds on a finished game
+# By whether it plays as in training, and whether its bars are chances.
+LEGENDS = {
+    (False, False): "Bars are Q values: the return that it expects from each action.",
+    (False, True): "Bars are its chance of each action.",
+    (True, False): "A ? marks a move that was not its favourite. Percentages are each action's chance.",
+    (True, True): "A ? marks a move that was not its favourite.",
+}
 
 
 class Exhibit:
@@ -85,12 +92,8 @@ class Exhibit:
             return
         match, top = self.stage.match, inside.cut_top(20, 4)
         ending = f"{match.outcome(0).ending} · " if match.over else ""
-        top.cut_right(
-            canvas.text(
-                f"{ending}{match.settings.score} {signed(str(match.score(0)))}", top, STRONG._replace(size=14), TEXT, 1
-            ),
-            8,
-        )
+        standing = f"{ending}{match.settings.score} {signed(str(match.score(0)))}"
+        top.cut_right(canvas.text(standing, top, STRONG._replace(size=14), TEXT, 1), 8)
         canvas.text(title, top, LABEL, MUTED)
         draw_stage = functools.partial(self.stage.draw, canvas, calm=ui.calm)
         grid = self.lens.draw(canvas, inside, self.stage, 0, self.reading, draw_stage)
@@ -99,6 +102,27 @@ class Exhibit:
             mark = Box(x + grid.tile * 0.3, y - grid.tile * 0.35, 0, 0).centred(20, 20)
             canvas.dot(mark.centre, 10, WARN)
             canvas.text("?", mark, STRONG, BACK, 0.5)
+
+    def draw_wants(self, ui: Ui, box: Box) -> None:
+        """The bars, and below them what it expects and what it made of the last turn."""
+        actions, thought = self.feed.plan.settings.actions, self.reading.thought if self.reading else None
+        room = mind.draw_wants(ui, box, actions, thought, chances=self.chances)
+        if thought is None:
+            return
+        facts = [("expects", figure(thought.worth[0]), TEXT)]
+        if lesson := self.lesson:
+            move = actions[lesson.action]
+            facts += [
+                ("last move", f"{move} (explored)", WARN) if lesson.explored else ("last move", move, TEXT),
+                ("reward", quantity(lesson.reward), TEXT),
+                ("TD error δ", figure(lesson.td_error), TEXT),
+            ]
+        for name, value, colour in facts:
+            row = room.cut_top(20)
+            ui.canvas.text(name, row, SMALL, MUTED)
+            ui.canvas.text(value, row, LABEL, colour, 1)
+        room.cut_top(8)
+        ui.canvas.paragraph(LEGENDS[self.exploring, thought.as_chances], room, SMALL, FAINT)
 
     def draw_timeline(self, ui: Ui, box: Box, name: str, wake: Callable[[], None]) -> None:
         feed, last = self.feed, len(self.feed.history)
@@ -110,13 +134,8 @@ class Exhibit:
         card = self.bot.card if self.bot else None
         words = f"{quantity(card.games)} games, {quantity(card.steps)} steps" if card else ""
         ui.canvas.text("start", box.cut_left(40), SMALL, FAINT)
-        ui.canvas.text(
-            f"{'at' if feed.moment else 'now:'} {words}",
-            box.cut_right(205),
-            SMALL,
-            ui.accent if feed.moment else MUTED,
-            1,
-        )
+        when, ink = ("at", ui.accent) if feed.moment else ("now:", MUTED)
+        ui.canvas.text(f"{when} {words}", box.cut_right(205), SMALL, ink, 1)
         widgets.slider(
             ui,
             box.inset(6, 0),

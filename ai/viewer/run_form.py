@@ -1,7 +1,5 @@
 """Every setting of a new run, with its meaning and the paper's value."""
 
-import functools
-
 from ai.draft import Draft
 from ai.viewer.watch import Watch
 from game.options import show
@@ -30,31 +28,15 @@ class RunForm(Screen):
         bar = box.cut_top(ROW, GAP)
         start = bar.cut_right(190, GAP)
         canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
-        widgets.text_field(
-            ui,
-            bar.cut_left(300),
-            "name",
-            draft.name,
-            functools.partial(setattr, draft, "name"),
-            "Leave empty for a numbered one",
-        )
+        hint = "Leave empty for a numbered one"
+        widgets.text_field(ui, bar.cut_left(300), "Name", draft.name, forms.setter(draft, "name"), hint)
         widgets.button(ui, start, "Start and watch", lambda: start_and_watch(self.window, draft, self), primary=True)
         for index, row in widgets.rows(ui, widgets.panel(canvas, box).inset(0, 4), "settings", len(options), 32):
             name, option = options[index]
             text = draft.texts[name]
             canvas.text(label(name), row.cut_left(152), BODY, TEXT if text == show(option.default) else ui.accent)
-            forms.control(
-                ui, row.cut_left(180, 14), name, option, text, functools.partial(draft.texts.__setitem__, name)
-            )
-            row.cut_right(
-                canvas.text(
-                    f"{'paper' if option.paper else 'default'}: {show(option.default) or 'none'}",
-                    row,
-                    SMALL,
-                    MUTED if option.paper else FAINT,
-                    1,
-                ),
-                GAP,
-            )
+            forms.control(ui, row.cut_left(180, 14), name, option, text, draft.setter(name))
+            source, ink = ("paper", MUTED) if option.paper else ("default", FAINT)
+            row.cut_right(canvas.text(f"{source}: {show(option.default) or 'none'}", row, SMALL, ink, 1), GAP)
             fault = forms.fault(name, option, text)
             canvas.text(fault or option.meaning, row, SMALL._replace(size=14), BAD if fault else MUTED)

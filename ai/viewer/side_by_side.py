@@ -1,12 +1,12 @@
 """Two moments, or two runs, playing the same seed."""
 
-import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
 from ai.feed import Feed
 from ai.runs import Run
 from ai.viewer.exhibit import Exhibit
+from game.streams import fresh_seed
 from game.ui import mind
 from game.ui.box import Box
 from game.ui.focus import Ui
@@ -22,7 +22,7 @@ class SideBySide(Screen):
 
     def __init__(self, window: Window, runs: Sequence[Run], moments: Sequence[Path | None] = (None, None)) -> None:
         super().__init__(window)
-        seed = secrets.randbelow(2**48)
+        seed = fresh_seed()
         self.exhibits, self.transport = [Exhibit(Feed(run), seed) for run in runs], Transport(2)
         self.accent = ACCENTS[self.exhibits[0].feed.plan.settings.game]
         for exhibit, moment in zip(self.exhibits, moments, strict=True):
@@ -44,7 +44,7 @@ class SideBySide(Screen):
             exhibit.lens.choose("")
 
     def _deal(self, seed: int | None = None) -> None:
-        seed = secrets.randbelow(2**48) if seed is None else seed
+        seed = fresh_seed() if seed is None else seed
         for exhibit in self.exhibits:
             exhibit.deal(seed)
 

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from ai.draft import Draft, start_race
-from ai.learners.configs import LEARNERS, learners_for
+from ai.learners.configs import LEARNERS, Config, learners_for
 from ai.runs import Run, all_runs
 from ai.viewer.compare import Compare
 from ai.viewer.deeds import state_colour, training_commands
@@ -15,12 +15,13 @@ from game.errors import UserError
 from game.settings import Settings
 from game.ui import widgets
 from game.ui.box import Box
-from game.ui.dialogs import Dialog, Prompt, confirm
+from game.ui.chart import draw_sparkline
+from game.ui.dialogs import Dialog, Prompt, choose_from, confirm
 from game.ui.focus import Spot, Ui
-from game.ui.forms import game_row, settings_rows
+from game.ui.forms import Form, setter
 from game.ui.jobs import Repeating
 from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BAD, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT
+from game.ui.theme import ACCENTS, BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
 from game.ui.window import Window
 from game.words import ago, figure
 
@@ -66,12 +67,16 @@ class Train(Screen):
     def _choose_settings(self, settings: Settings) -> None:
         self._choose(Draft.usual(settings, self.draft.learner.learner))
 
+    def _choose_learner(self, kind: type[Config]) -> None:
+        self._choose(Draft.usual(self.settings, kind.learner))
+
     def _ask_race(self) -> None:
         def race(drafts: list[Draft]) -> None:
             self.window.open("Starting the race", lambda: Compare(self.window, start_race(drafts)))
 
-        answers = [Command("", name, functools.partial(race, drafts)) for name, drafts in self.draft.races().items()]
-        self.window.push(Dialog(self.window, "Start a race", "Runs beyond the free cores wait their turn.", answers))
+        choose_from(
+            self.window, "Start a race", self.draft.races(), race, "Runs beyond the free cores wait their turn."
+        )
 
     def _watch(self, run: Run) -> None:
         self.window.open("Opening the run", lambda: Watch(self.window, run))
@@ -118,46 +123,20 @@ class Train(Screen):
             ]
         return [*commands, *super().commands()]
 
-    def _draw_form(self, ui: Ui, form: Box) -> None:
-        canvas, draft, learner = ui.canvas, self.draft, self.draft.learner
-        row = functools.partial(widgets.labelled, canvas, form)
-        game_row(ui, form, draft.game, lambda kind: self._choose_settings(kind()))
-        settings_rows(ui, form, self.settings, self._choose_settings)
-        widgets.choice(
-            ui,
-            row("Learner"),
-            "learner",
-            learners_for(self.settings),
-            learner.learner,
-            lambda name: self._choose(Draft.usual(self.settings, name)),
-            lambda name: LEARNERS[name].title,
-        )
+    def _draw_form(self, ui: Ui, box: Box) -> None:
+        form, draft, learner = Form(ui, box), self.draft, self.draft.learner
+        form.game(draft.game, lambda kind: self._choose_settings(kind()))
+        form.settings(self.settings, self._choose_settings)
+        suited = [LEARNERS[name] for name in learners_for(self.settings)]
+        form.choice("Learner", suited, learner, self._choose_learner, lambda kind: kind.title)
         if methods := draft.method_choices():
-            widgets.choice(
-                ui,
-                row(learner.method.capitalize()),
-                "method",
-                methods,
-                draft.texts[learner.method],
-                functools.partial(draft.texts.__setitem__, learner.method),
-            )
-        widgets.text_field(
-            ui,
-            row(learner.unit.capitalize()),
-            "budget",
-            draft.texts[learner.unit],
-            functools.partial(draft.texts.__setitem__, learner.unit),
-        )
-        widgets.text_field(ui, row("Name"), "name", draft.name, functools.partial(setattr, draft, "name"), "numbered")
-        canvas.paragraph(ABOUT[learner.learner], form.inset(0, 4), SMALL, MUTED)
-        widgets.button(
-            ui,
-            form.cut_bottom(46, 8).inset(0, 2),
-            "Start and watch",
-            lambda: start_and_watch(self.window, draft),
-            primary=True,
-        )
-        for place, command in zip(form.cut_bottom(ROW).columns(1, 1), self.commands(), strict=False):
+            form.choice(learner.method.capitalize(), methods, draft.texts[learner.method], draft.setter(learner.method))
+        form.text(learner.unit.capitalize(), draft.texts[learner.unit], draft.setter(learner.unit))
+        form.text("Name", draft.name, setter(draft, "name"), "numbered")
+        ui.canvas.paragraph(ABOUT[learner.learner], box.inset(0, 4), SMALL, MUTED)
+        start = box.cut_bottom(46, 8).inset(0, 2)
+        widgets.button(ui, start, "Start and watch", lambda: start_and_watch(self.window, draft), primary=True)
+        for place, command in zip(box.cut_bottom(ROW).columns(1, 1), self.commands(), strict=False):
             widgets.button(ui, place, f"{command.label}…", command.run)
 
     def _draw_run(self, ui: Ui, row: Box, run: Run, summary: dict[str, Any]) -> None:
@@ -166,23 +145,12 @@ class Train(Screen):
         inside = row.inset(12, 8)
         if state != "damaged":
             best, age = inside.cut_right(86, GAP).rows(1, 1, gap=0)
-            canvas.text(
-                "" if summary["best"] is None else f"best {figure(summary['best'])}",
-                best,
-                STRONG._replace(size=14),
-                TEXT,
-                1,
-            )
+            if summary["best"] is not None:
+                canvas.text(f"best {figure(summary['best'])}", best, STRONG._replace(size=14), TEXT, 1)
             canvas.text(ago(time.time() - summary["updated"]) if summary["updated"] else "", age, SMALL, FAINT, 1)
-            spark, curve = inside.cut_right(96, GAP).inset(0, 4), summary["curve"]
-            canvas.fill(Box(spark.x, spark.bottom + 2, spark.w, 1), LINE)
-            if len(curve) > 1:
-                span = max(max(curve) - min(curve), 1e-9)
-                points = [
-                    spark.at(index / (len(curve) - 1), (max(curve) - value) / span) for index, value in enumerate(curve)
-                ]
-                canvas.line(points, ACCENTS[summary["game"]], 1.4)
-            state += f" {summary['done']:.0%}" * (state != "finished")
+            draw_sparkline(canvas, inside.cut_right(96, GAP).inset(0, 4), summary["curve"], ACCENTS[summary["game"]])
+        if state not in ("damaged", "finished"):
+            state += f" {summary['done']:.0%}"
         top, bottom = inside.rows(1, 1, gap=0)
         widgets.badge(canvas, top.cut_right(112), state, state_colour(summary["state"]))
         canvas.text(run.name, top, STRONG)
@@ -193,6 +161,6 @@ class Train(Screen):
         self._draw_form(ui, widgets.panel(ui.canvas, box.cut_left(360, GAP), "New run"))
         room, listed = widgets.panel(ui.canvas, box, "Runs"), self.listed
         if not listed:
-            widgets.notice(ui.canvas, room, "No runs yet", "Press Enter to start one and watch it learn.")
+            widgets.notice(ui.canvas, room, "No runs yet", "Choose Start and watch to see one learn.")
         for index, row in widgets.rows(ui, room, "runs", len(listed), 58):
             self._draw_run(ui, row, *listed[index])

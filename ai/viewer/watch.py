@@ -1,7 +1,6 @@
 """One run: its weights playing, what they see and want, and its curves."""
 
 import functools
-import secrets
 import time
 
 from ai import curves
@@ -9,7 +8,7 @@ from ai.export import Manner, export_bot
 from ai.feed import Feed
 from ai.runs import Run, fresh_name
 from ai.training import launch
-from ai.viewer.deeds import chart_saving, state_colour, training_commands
+from ai.viewer.deeds import Troubles, chart_saving, state_colour, training_commands
 from ai.viewer.exhibit import Exhibit
 from ai.viewer.side_by_side import SideBySide
 from game.errors import UserError
@@ -19,19 +18,20 @@ from game.scores.protocol import PACES
 from game.scores.store import Scores
 from game.settings import Settings
 from game.sitting import Seat, casual_bout, measured_bout
+from game.streams import fresh_seed
 from game.terms import Terms
 from game.ui import mind, widgets
 from game.ui.box import Box
 from game.ui.chart import draw_charts
-from game.ui.dialogs import Dialog, Prompt
+from game.ui.dialogs import Dialog, Prompt, choose_from
 from game.ui.focus import Ui
 from game.ui.jobs import Repeating
 from game.ui.play import Play
 from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BAD, FAINT, GAP, LABEL, MUTED, SMALL, TEXT, WARN
+from game.ui.theme import ACCENTS, BAD, GAP, MUTED, SMALL
 from game.ui.transport import Transport
 from game.ui.window import Window
-from game.words import duration, figure, quantity
+from game.words import duration, quantity
 
 POLL = 0.25  # seconds
 
@@ -43,11 +43,11 @@ class Watch(Screen):
         super().__init__(window)
         self.run, self.feed = run, Feed(run)
         self.accent = ACCENTS[self.feed.plan.settings.game]
-        self.exhibit, self.transport = Exhibit(self.feed, secrets.randbelow(2**48)), Transport(2)
+        self.exhibit, self.transport = Exhibit(self.feed, fresh_seed()), Transport(2)
         self.plots = curves.run_plots(self.feed.plan, {}, [])
         self._people: tuple[Settings | None, list[tuple[str, Standing]]] = (None, [])
         self._plotted: tuple[object, ...] = ()
-        self._told = self._failure = ""
+        self._troubles, self._failure = Troubles(window), ""
 
     def opened(self) -> None:
         self._poller = Repeating(self._poll, POLL)
@@ -94,7 +94,7 @@ class Watch(Screen):
             Command("L", "Set my line", self._ask_pace),
             *training_commands(self.window, self.run, self.feed.plan, self.feed.status),
             *transport[1:],
-            Command("N", "Next game", lambda: exhibit.deal(secrets.randbelow(2**48))),
+            Command("N", "Next game", lambda: exhibit.deal(fresh_seed())),
             Command("S", "Side by side", self._side_by_side),
             Command("B", "Save as a bot", self._save_bot),
             chart_saving(self.window, self.run.name, lambda: self.plots),
@@ -116,14 +116,7 @@ class Watch(Screen):
         text = f"{self.window.preferences.name}, play {self.board} as the bot is tested."
         text += " Your mean becomes a line on its curves."
         paces = sorted(PACES, key=lambda pace: pace != "normal")
-        self.window.push(
-            Dialog(
-                self.window,
-                "Set my line",
-                text,
-                [Command("", pace.capitalize(), functools.partial(play, pace)) for pace in paces],
-            )
-        )
+        choose_from(self.window, "Set my line", {pace.capitalize(): pace for pace in paces}, play, text)
 
     def _side_by_side(self) -> None:
         moments = (self.feed.moment or next(iter(self.feed.history), None), None)
@@ -143,10 +136,8 @@ class Watch(Screen):
         self._poller.check()
         exhibit.update(seconds, self.transport)
         if exhibit.finished:
-            exhibit.deal(secrets.randbelow(2**48))
-        if feed.trouble != self._told and (trouble := feed.trouble):
-            self.window.tell(trouble, BAD)
-        self._told = feed.trouble
+            exhibit.deal(fresh_seed())
+        self._troubles.note(feed.trouble)
         reason = feed.status.reason if feed.status.state == "failed" else ""
         if reason and reason != self._failure:
             answers = [
@@ -168,68 +159,19 @@ class Watch(Screen):
         else:
             words.append(f"in {duration(status.seconds)}")
         box.cut_right(ui.canvas.text(" · ".join(words), box, SMALL, MUTED, 1), 12)
-        widgets.badge(
-            ui.canvas,
-            box.cut_right(ui.canvas.width(status.state, SMALL) + 18),
-            status.state,
-            state_colour(status.state),
-        )
-
-    def _draw_wants(self, ui: Ui, box: Box) -> None:
-        exhibit, actions = self.exhibit, self.feed.plan.settings.actions
-        thought = exhibit.reading.thought if exhibit.reading else None
-        room = mind.draw_wants(ui, box, actions, thought, chances=exhibit.chances)
-        if thought is None:
-            return
-        facts = [("expects", figure(thought.worth[0]), TEXT)]
-        if lesson := exhibit.lesson:
-            facts += [
-                (
-                    "last move",
-                    actions[lesson.action] + " (explored)" * lesson.explored,
-                    WARN if lesson.explored else TEXT,
-                ),
-                ("reward", quantity(lesson.reward), TEXT),
-                ("TD error δ", figure(lesson.td_error), TEXT),
-            ]
-        for name, value, colour in facts:
-            row = room.cut_top(20)
-            ui.canvas.text(name, row, SMALL, MUTED)
-            ui.canvas.text(value, row, LABEL, colour, 1)
-        room.cut_top(8)
-        meaning = (
-            "Bars are its chance of each action."
-            if thought.as_chances
-            else "Bars are Q values: the return that it expects from each action."
-        )
-        if exhibit.exploring:
-            meaning = "A ? marks a move that was not its favourite." + " Percentages are each action's chance." * (
-                not thought.as_chances
-            )
-        ui.canvas.paragraph(meaning, room, SMALL, FAINT)
+        place = box.cut_right(ui.canvas.width(status.state, SMALL) + 18)
+        widgets.badge(ui.canvas, place, status.state, state_colour(status.state))
 
     def draw(self, ui: Ui, box: Box) -> None:
         feed, exhibit, plan = self.feed, self.exhibit, self.feed.plan
-        self._draw_status(
-            ui,
-            header(
-                ui.canvas,
-                box,
-                self.run.name,
-                f"{plan.config.describe(plan.settings)} · {self.board.variant()}",
-                keep=370,
-            ),
-        )
+        about = f"{plan.config.describe(plan.settings)} · {self.board.variant()}"
+        self._draw_status(ui, header(ui.canvas, box, self.run.name, about, keep=370))
         exhibit.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self._poller.wake)
         charts = box.cut_bottom(max(box.h * 0.31, 170), GAP).columns(1, 1, 1, 1)
         wants, sight = box.cut_right(212, GAP), box.cut_right(max(box.w * 0.47, 410), GAP)
-        exhibit.draw_board(
-            ui,
-            box,
-            ("Earlier weights" if feed.moment else "Newest weights")
-            + (", as in training" if exhibit.exploring else ""),
-        )
-        self._draw_wants(ui, wants)
+        title = "Earlier weights" if feed.moment else "Newest weights"
+        exhibit.draw_board(ui, box, f"{title}, as in training" if exhibit.exploring else title)
+        exhibit.draw_wants(ui, wants)
         if exhibit.reading and exhibit.stage:
             mind.draw_sight(ui, sight, exhibit.reading, exhibit.stage.grids[0])
         else:

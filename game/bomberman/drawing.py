@@ -27,6 +27,7 @@ FLOORS: tuple[Colour, Colour] = ((42, 48, 72), (47, 54, 80))
 WOOD: Colour = (217, 156, 92)
 FLAMES: tuple[tuple[Colour, float], ...] = (((240, 84, 44), 0.88), ((255, 170, 52), 0.64), ((255, 248, 205), 0.34))
 ITEMS = {Item.BOMB: "item-bomb", Item.REACH: "item-reach", Item.KICK: "item-kick"}
+GAINS = {Item.BOMB: "+bomb", Item.REACH: "+blast", Item.KICK: "kick"}
 WARNING_TURNS = 16  # a wall's shadow shows this long before it falls
 FLASH, FALL = 0.42, 0.9  # seconds that a blast and a death take
 
@@ -41,6 +42,19 @@ def _moment(before: Record, after: Record, glide: float) -> tuple[float, Record]
     if not after["arcade"]:
         glide = min(glide * 1.6, 1)  # the thesis's turns are slow, and a stroll would feel late
     return glide, after if glide >= 0.5 else before
+
+
+def _danger(state: Record) -> str:
+    """The warning in force, with a place for the turns left."""
+    if not state["arcade"]:
+        return "Sudden death" if state["turn"] > THESIS_SUDDEN_DEATH else ""
+    if state["turn"] > ARCADE_BELL - 75:
+        return "Most points wins in {} turns"
+    return "The walls are closing in" if state["turn"] >= ARCADE_SUDDEN_DEATH - 2 * WARNING_TURNS else ""
+
+
+def _sliding(state: Record) -> int:
+    return int(((state["slide"] > 0) & (state["fuse"] > 0)).sum())
 
 
 class Scene:
@@ -65,22 +79,17 @@ class Scene:
         )
 
     def alert(self, state: Record) -> str:
-        if not state["arcade"]:
-            return "Sudden death" if state["turn"] > THESIS_SUDDEN_DEATH else ""
-        if state["turn"] > ARCADE_BELL - 75:
-            return f"Most points wins in {ARCADE_BELL - state['turn']} turns"
-        return "The walls are closing in" if state["turn"] >= ARCADE_SUDDEN_DEATH - 2 * WARNING_TURNS else ""
+        return _danger(state).format(ARCADE_BELL - state["turn"])
 
     def notice(self, before: Record, after: Record, now: float) -> list[str]:
         for x, y in cells((before["tile"] == Tile.CRATE) & (after["tile"] == Tile.FLOOR)):
             self.effects.add(now + 0.08, x, y, WOOD)  # once the blast is on show
         happened = {
             "place": (after["fuse"] == (ARCADE_FUSE if after["arcade"] else THESIS_FUSE)).any(),
-            "kick": ((after["slide"] > 0) & (after["fuse"] > 0)).sum()
-            > ((before["slide"] > 0) & (before["fuse"] > 0)).sum(),
+            "kick": _sliding(after) > _sliding(before),
             "blast": ((after["fire"] >= before["fire"]) & (after["fire"] > 0)).any(),
             "wall": ((after["tile"] == Tile.WALL) & (before["tile"] != Tile.WALL)).any(),
-            "warning": self.alert(after)[:8] != self.alert(before)[:8],
+            "warning": _danger(after) != _danger(before),
         }
         for seat in range(after["seats"]):
             x, y = int(after["x"][seat]), int(after["y"][seat])
@@ -90,7 +99,7 @@ class Scene:
                 self.effects.add(now, x, y, COLOURS[seat])
             elif after["alive"][seat] and before["item"][y, x]:
                 happened["item"] = True
-                self.effects.add(now, x, y, WARN, {1: "+bomb", 2: "+blast", 3: "kick"}[before["item"][y, x]])
+                self.effects.add(now, x, y, WARN, GAINS[before["item"][y, x]])
         return [sound for sound, did in happened.items() if did]
 
     def draw_ground(self, canvas: Canvas, grid: Grid, before: Record, after: Record, glide: float) -> None:

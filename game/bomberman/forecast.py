@@ -22,7 +22,18 @@ from game.bomberman.cells import (
     without,
 )
 from game.bomberman.rules import bombs_in_hand, can_enter, can_kick, fuse_length, is_move, place_bomb
-from game.bomberman.types import ACTIONS, ARCADE_FIRE, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, DX, DY, STATE, Action, Tile
+from game.bomberman.types import (
+    ACTIONS,
+    ARCADE_FIRE,
+    ARCADE_FUSE,
+    ARCADE_SUDDEN_DEATH,
+    DX,
+    DY,
+    STATE,
+    WAIT,
+    Action,
+    Tile,
+)
 from game.kernel import Array, Record, inner_kernel, pasted_kernel, shared_kernel
 from game.streams import STREAM
 
@@ -147,7 +158,7 @@ def escapes(state: Record, seat: int, forecasts: Array) -> int:
 
     Leaves the plain forecast in `forecasts[Action.WAIT]`, and that of a bomb or kick under its action.
     """
-    foresee(forecasts[0], state, seat, 0, 0)
+    foresee(forecasts[WAIT], state, seat, WAIT, 0)
     possible = safe = 0
     for action in range(ACTIONS):
         special = moves_bombs(state, seat, action)
@@ -156,7 +167,7 @@ def escapes(state: Record, seat: int, forecasts: Array) -> int:
         if special or action == Action.WAIT or walks(state, seat, action):
             x, y = destination(state, seat, action)
             possible |= 1 << action
-            safe |= survives(forecasts[action * special], x, y) << action
+            safe |= survives(forecasts[action if special else WAIT], x, y) << action
     return safe or possible
 
 

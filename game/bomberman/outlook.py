@@ -16,7 +16,7 @@ from game.bomberman.forecast import (
     urgency,
 )
 from game.bomberman.survey import note_digging, note_rivals, note_ways
-from game.bomberman.types import ACTIONS
+from game.bomberman.types import ACTIONS, BOMB, WAIT
 from game.kernel import Array, Record, inner_kernel, kernel, pasted_kernel
 
 OUTLOOK = (
@@ -76,22 +76,22 @@ def note_surroundings(state: Record, seat: int, forecast: Record, outlook: Array
     note_ways(where(state.item, ANY), 1.0, free, x, y, outlook[:, ITEM])
     note_digging(state, seat, forecast.future, outlook[:, DIG])
     note_rivals(state, seat, outlook[:, RIVAL])
-    outlook[ACTIONS - 1, DIG], outlook[ACTIONS - 1, RIVAL] = outlook[0, DIG], outlook[0, RIVAL]  # a bomb is laid here
+    outlook[BOMB, DIG], outlook[BOMB, RIVAL] = outlook[WAIT, DIG], outlook[WAIT, RIVAL]  # a bomb is laid here
 
 
 @pasted_kernel
 def look_ahead(state: Record, seat: int, forecasts: Array, outlook: Array) -> int:
     """Fills a row of `outlook` for each action, and returns a bit for each that has a way out."""
     allowed = escapes(state, seat, forecasts)
-    note_surroundings(state, seat, forecasts[0], outlook)
+    note_surroundings(state, seat, forecasts[WAIT], outlook)
     rivals, ambush = close_rivals(state, seat), forecasts[ACTIONS]
-    their_room = least_room(state, rivals, forecasts[0])
+    their_room = least_room(state, rivals, forecasts[WAIT])
     ambushed = -1  # the action that `ambush` holds the forecast for
     for action in range(ACTIONS):
         if not allowed >> action & 1:
             continue
         x, y = destination(state, seat, action)
-        own = action * moves_bombs(state, seat, action)
+        own = action if moves_bombs(state, seat, action) else WAIT
         forecast = forecasts[own]
         if rivals and ambushed != own:
             foresee(ambush, state, seat, own, rivals)

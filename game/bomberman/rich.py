@@ -14,7 +14,7 @@ from game.bomberman.forecast import burns_in, urgency
 from game.bomberman.outlook import OUTLOOK, apart, look_ahead, workspace
 from game.bomberman.rules import bombs_in_hand
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, MOST_BOMBS, MOST_REACH, THESIS_SUDDEN_DEATH, Tile
+from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, MOST_BOMBS, MOST_REACH, THESIS_SUDDEN_DEATH, WAIT, Tile
 from game.engine import Channel, Encoding
 from game.kernel import Array, Record, inner_kernel, kernel
 
@@ -82,7 +82,7 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed
         for index in range(len(values)):
             values[index] = 0
         ways_out = look_ahead(state, seat, forecasts, by_action)
-        draw_maps(state, seat, forecasts[0], values[:MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
+        draw_maps(state, seat, forecasts[WAIT], values[:MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
         outlook = values[MAP_VALUES:STATUS_START].reshape(ACTIONS, _COLUMNS)
         draw_status(state, seat, values[STATUS_START:])
         for output in range(ACTIONS):

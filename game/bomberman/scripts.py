@@ -8,7 +8,7 @@ from game.bomberman.bombs import is_floor
 from game.bomberman.forecast import FORECAST, escapes
 from game.bomberman.outlook import DIG, HEAT, ITEM, RIVAL, ROOM, SHELTER, TRAPS, WARY, look_ahead, workspace
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, COLUMNS, DX, DY, MOVES, Action
+from game.bomberman.types import ACTIONS, ARCADE_SUDDEN_DEATH, BOMB, COLUMNS, DX, DY, MOVES, WAIT, Action
 from game.kernel import Array, Record, inner_kernel, kernel
 from game.streams import below, one_of, uniform
 
@@ -44,19 +44,19 @@ def semi_random(state: Record, seat: int, stream: Record) -> int:
                 best = move
         return best
     if exits < 2:
-        return Action.BOMB.value
+        return BOMB
     second_right = ACTIONS  # a spare bit gives right its double weight
-    chosen = one_of(stream, legal | 1 << Action.BOMB.value | (legal >> Action.RIGHT.value & 1) << second_right)
+    chosen = one_of(stream, legal | 1 << BOMB | (legal >> Action.RIGHT.value & 1) << second_right)
     return Action.RIGHT.value if chosen == second_right else chosen
 
 
 @inner_kernel
 def hunter(state: Record, stream: Record, allowed: int, outlook: Array) -> int:
     """The arcade's scripted player. Among the actions with a way out it traps, shelters, collects, digs and hunts."""
-    exposed = outlook[0, HEAT] > 0 or not allowed & 1
-    rival_near = (
-        max(outlook[0, RIVAL], outlook[1, RIVAL], outlook[2, RIVAL], outlook[3, RIVAL], outlook[4, RIVAL]) > 0.7
-    )
+    exposed = outlook[WAIT, HEAT] > 0 or not allowed >> WAIT & 1
+    rival_near = False
+    for action in range(BOMB):
+        rival_near |= outlook[action, RIVAL] > 0.7
     best, best_appeal = 0, -np.inf
     for action in range(ACTIONS):
         if allowed >> action & 1:
@@ -64,7 +64,7 @@ def hunter(state: Record, stream: Record, allowed: int, outlook: Array) -> int:
             if action == Action.BOMB:
                 tempted = sees[DIG] > 0 or (rival_near and uniform(stream) < 0.3 and state.turn < ARCADE_SUDDEN_DEATH)
                 at_ease = not exposed and sees[ROOM] >= 0.3
-                appeal = 30.0 if sees[TRAPS] > outlook[0, TRAPS] else 5.0 if tempted and at_ease else -30.0
+                appeal = 30.0 if sees[TRAPS] > outlook[WAIT, TRAPS] else 5.0 if tempted and at_ease else -30.0
                 appeal -= 100 * (1 - sees[WARY])
             else:
                 appeal = (3 * sees[ITEM] + sees[DIG] + sees[RIVAL] / 2) * (1 + uniform(stream) / 2)

@@ -2,7 +2,7 @@
 
 from game.bomberman.cells import NOWHERE, Cells, any_of, beside, both, either, moved, only, where, without
 from game.bomberman.forecast import floor_of, open_cells
-from game.bomberman.types import MOVES, Tile
+from game.bomberman.types import MOVES, WAIT, Tile
 from game.kernel import Array, Record, inner_kernel, shared_kernel
 
 FADE = 0.85  # what a thing is worth for each step that it is further off
@@ -14,7 +14,7 @@ def note_ways(targets: Cells, worth: float, free: Cells, x: int, y: int, by_acti
     """Credits each move that starts a shortest walk to one of `targets`, and waiting if this cell is one."""
     here = only(x, y)
     if any_of(both(targets, here)):
-        by_action[0] = max(by_action[0], worth)
+        by_action[WAIT] = max(by_action[WAIT], worth)
     unseen, doorsteps = without(free, here), beside(here)
     edge = both(targets, unseen)
     for _ in range(FARTHEST):

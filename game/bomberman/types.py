@@ -37,7 +37,7 @@ class Ending(IntEnum):
 
 
 ACTIONS = len(Action)
-MOVES = (1, 2, 3, 4)
+WAIT, BOMB, MOVES = 0, 5, (1, 2, 3, 4)  # as plain numbers, by which kernels can index and shift
 DX = np.array([0, -1, 0, 0, 1, 0])  # by action
 DY = np.array([0, 0, -1, 1, 0, 0])
 SEATS = 4

@@ -9,7 +9,7 @@ import numpy as np
 from game.engine import Sight, View
 from game.kernel import Array, Record, inner_kernel, kernel
 from game.snake.rules import countdown, kills
-from game.snake.survey import FAR, SURVEY, look_beyond
+from game.snake.survey import FAR, SURVEY, enqueue, look_beyond
 from game.snake.types import ACTIONS, DX, DY, Tile
 
 CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
@@ -24,16 +24,20 @@ def has_way_on(survey: Record, state: Record) -> bool:
 
 
 @inner_kernel
+def extend_path(survey: Record, state: Record, depth: int, x: int, y: int, eaten: int) -> None:
+    enqueue(survey, depth, x, y, depth + 1, eaten + (state.tile[y, x] != Tile.EMPTY))
+    survey.way[depth] = 0
+
+
+@inner_kernel
 def longest_future(state: Record, action: int, survey: Record) -> float:
     """A depth-first search over the paths through tiles that are free now."""
-    path, best, depth = survey.queue, 0.0, 0  # x, y, the next way to try, food eaten so far
+    best, depth = 0.0, 0
     time_left = state.patience - state.hunger
     survey.visit += 1
-    x, y = state.x + DX[action], state.y + DY[action]
-    path[0, 0], path[0, 1], path[0, 2], path[0, 3] = x, y, 0, state.tile[y, x] != Tile.EMPTY
-    survey.seen[y, x] = survey.visit
+    extend_path(survey, state, 0, state.x + DX[action], state.y + DY[action], 0)
     for _ in range(BUDGET * ACTIONS):
-        x, y, way, eaten = path[depth, 0], path[depth, 1], path[depth, 2], path[depth, 3]
+        x, y, way, eaten = survey.x[depth], survey.y[depth], survey.way[depth], survey.eaten[depth]
         best = max(best, state.length + eaten)
         if way == ACTIONS:
             survey.seen[y, x] = 0
@@ -41,16 +45,14 @@ def longest_future(state: Record, action: int, survey: Record) -> float:
             if depth < 0:
                 break
             continue
-        path[depth, 2] += 1
+        survey.way[depth] += 1
         x, y = x + DX[way], y + DY[way]
         if state.tile[y, x] == Tile.WALL or survey.seen[y, x] == survey.visit:
             continue
         wait = countdown(state, x, y)
         if wait <= 0:
             depth += 1
-            path[depth, 0], path[depth, 1], path[depth, 2] = x, y, 0
-            path[depth, 3] = eaten + (state.tile[y, x] != Tile.EMPTY)
-            survey.seen[y, x] = survey.visit
+            extend_path(survey, state, depth, x, y, eaten)
         elif wait <= depth + 1 - eaten and (eaten > 0 or time_left > state.length // 2):
             best = max(best, state.length - (wait - 1) + depth + 1 + LOOP_BONUS)
     return best

@@ -23,6 +23,7 @@ class Snake(Settings):
     actions = ("up", "left", "right", "down")
     scripts = ("scripted", "random", "dodger")
     steers = True
+    rewards_steps = True
     for_fun: ClassVar = {"size": "24x16", "maze": "dense"}
     boards_on_offer: ClassVar = {
         "size": ("6x5", "8x7", "9x8", "12x8", "16x11", "20x14", "24x16", "32x22", "48x32", "64x48")

@@ -17,7 +17,12 @@ SURVEY = np.dtype(
         # Working space
         ("visit", np.int64),
         ("seen", np.int64, (ROWS, COLUMNS)),  # equal to `visit` on tiles seen by this search
-        ("queue", np.int32, (ROWS * COLUMNS, 4)),  # x, y, steps, food eaten on the way
+        # The tiles still to visit, or on the path so far
+        ("x", np.int32, ROWS * COLUMNS),
+        ("y", np.int32, ROWS * COLUMNS),
+        ("steps", np.int32, ROWS * COLUMNS),
+        ("eaten", np.int32, ROWS * COLUMNS),  # food on the way there
+        ("way", np.int32, ROWS * COLUMNS),  # the next action to try from there
     ],
     align=True,
 )
@@ -25,7 +30,7 @@ SURVEY = np.dtype(
 
 @inner_kernel
 def enqueue(survey: Record, place: int, x: int, y: int, steps: int, eaten: int) -> None:
-    survey.queue[place, 0], survey.queue[place, 1], survey.queue[place, 2], survey.queue[place, 3] = x, y, steps, eaten
+    survey.x[place], survey.y[place], survey.steps[place], survey.eaten[place] = x, y, steps, eaten
     survey.seen[y, x] = survey.visit
 
 
@@ -37,7 +42,7 @@ def look_beyond(survey: Record, state: Record, action: int) -> None:
     enqueue(survey, 0, state.x + DX[action], state.y + DY[action], 1, 0)
     done, queued, most_urgent = 0, 1, FAR
     while done < queued:
-        x, y, steps, eaten = survey.queue[done, 0], survey.queue[done, 1], survey.queue[done, 2], survey.queue[done, 3]
+        x, y, steps, eaten = survey.x[done], survey.y[done], survey.steps[done], survey.eaten[done]
         done += 1
         if state.tile[y, x] == Tile.APPLE:
             survey.apple, eaten = min(survey.apple, steps), eaten + 1

@@ -4,26 +4,31 @@ import functools
 from concurrent.futures import Future
 
 from game.files import export_path
-from game.plots import ticks
 from game.scores import baselines, sharing
 from game.scores.baselines import Standing
 from game.scores.store import Person, SavedGame, Scores
 from game.terms import Terms
 from game.ui import widgets
 from game.ui.box import Box
+from game.ui.canvas import Canvas
 from game.ui.chart import save_picture
-from game.ui.dialogs import Dialog, Prompt, confirm
+from game.ui.dialogs import Prompt, choose_from, confirm
 from game.ui.focus import Focus, Spot, Ui
 from game.ui.record import Record
 from game.ui.replays import watch_saved_game
 from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BODY, FAINT, GAP, LABEL, MUTED, RAISED, ROW, SERIES, SMALL, STRONG, TEXT, TINY
+from game.ui.standings import draw_standings
+from game.ui.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, STRONG, TEXT
 from game.ui.window import Window
-from game.words import between, counted, date_of, figure, quantity, signed
+from game.words import counted, date_of, signed
 
 PAGES = {"Recorded sets": "set", "High scores": "casual", "People": ""}
-KINDS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
-COLUMNS = (2.2, 2.3, 0.8, 0.9, 1.6, 4.5)
+MOST_IN_A_PICTURE = 60
+NO_SETS = (
+    "Choose Record a set: give your name, practise once, then play ten games. Your mean stands here beside every "
+    "bot's, and as a line on the training curves."
+)
+NO_HIGH_SCORES = "Finish a game from Play, and it appears here."
 
 
 class Baselines(Screen):
@@ -67,6 +72,12 @@ class Baselines(Screen):
         bots = [job.result() for job in self.measuring if job.done() and not job.exception()]
         return [*self.groups, *sorted(bots, key=lambda bot: -bot.mean), *self.persons]
 
+    def update(self, seconds: float) -> None:
+        for job in self.measuring:
+            if job.done() and job.exception():
+                self.measuring.remove(job)
+                job.result()  # which tells why this bot has no row
+
     def commands(self) -> list[Command]:
         commands = [Command("R", "Record a set", self._record), Command("E", "Export CSV", self._export)]
         if self.persons:
@@ -85,12 +96,14 @@ class Baselines(Screen):
         )
 
     def _save_chart(self) -> None:
-        standings, path = self.standings(), export_path("baselines", ".png")
-        save_picture(
-            path,
-            Box(0, 0, 1080, 70 + 32 * len(standings[:60])),
-            lambda canvas, box: self._draw_table(Ui(canvas, Focus(name="")), box, standings[:60]),
-        )
+        assert self.terms
+        standings, measure, path = self.standings(), self.terms.settings.score, export_path("baselines", ".png")
+        shown = standings[:MOST_IN_A_PICTURE]
+
+        def paint(canvas: Canvas, box: Box) -> None:
+            draw_standings(Ui(canvas, Focus(name="")), box, shown, measure)
+
+        save_picture(path, Box(0, 0, 1080, 70 + 32 * len(shown)), paint)
         sharing.export_standings(standings, path.with_suffix(".csv"))
         self.window.tell(f"Saved {path}, and its numbers beside it.")
 
@@ -103,38 +116,19 @@ class Baselines(Screen):
             self.extra.append(name)
             self.uncover()
 
-        self.window.push(
-            Dialog(
-                self.window,
-                "Add to the table",
-                answers=[Command("", name, functools.partial(add, name)) for name in names],
-            )
-        )
+        choose_from(self.window, "Add to the table", {name: name for name in names}, add)
 
     def _rename(self, person: Person) -> None:
-        self.window.push(
-            Prompt(
-                self.window,
-                f"Rename {person.label}",
-                "",
-                person.name,
-                "Rename",
-                functools.partial(self.scores.rename, person),
-            )
-        )
+        rename = functools.partial(self.scores.rename, person)
+        self.window.push(Prompt(self.window, f"Rename {person.label}", "", person.name, "Rename", rename))
 
     def _remove(self, person: Person) -> None:
         def remove() -> None:
             self.scores.remove(person)
             self.uncover()
 
-        confirm(
-            self.window,
-            f"Remove {person.label}?",
-            "All their games and replays go too. This cannot be undone.",
-            "Remove",
-            remove,
-        )
+        warning = "All their games and replays go too. This cannot be undone."
+        confirm(self.window, f"Remove {person.label}?", warning, "Remove", remove)
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
@@ -144,73 +138,15 @@ class Baselines(Screen):
         widgets.choice(ui, bar.cut_left(190, GAP), "page", list(PAGES), self.page, self._turn_to)
         if self.terms:
             widgets.choice(ui, bar, "terms", self.played, self.terms, self._choose)
-        if self.persons:
-            self._draw_table(ui, box, self.standings())
+        if self.terms and self.persons:
+            draw_standings(ui, box, self.standings(), self.terms.settings.score)
         elif self.best:
             self._draw_high_scores(ui, widgets.panel(canvas, box))
         elif self.page == "People" and self.people:
             self._draw_people(ui, widgets.panel(canvas, box))
         else:
-            advice = (
-                "Finish a game from Play, and it appears here."
-                if self.page == "High scores"
-                else (
-                    "Press R to record a set: give your name, practise once, then play ten games. Your mean stands "
-                    "here beside every bot's, and as a line on the training curves."
-                )
-            )
+            advice = NO_HIGH_SCORES if self.page == "High scores" else NO_SETS
             widgets.notice(canvas, widgets.panel(canvas, box), "No scores yet", advice)
-
-    def _draw_table(self, ui: Ui, box: Box, standings: list[Standing]) -> None:
-        assert self.terms
-        canvas, room = ui.canvas, widgets.panel(ui.canvas, box)
-        means = [standing.mean for standing in standings]
-        margin = max((max(means) - min(means)) * 0.2, 1)
-        low, high = min(means) - margin, max(means) + margin
-        heads = room.cut_top(26, 2)
-        *cells, axis = Box(heads.x, heads.y, heads.w - 13, heads.h).columns(*COLUMNS)
-        for cell, head in zip(
-            cells, ("Who", "", "Games", f"Mean {self.terms.settings.score}", "95% interval"), strict=True
-        ):
-            canvas.text(
-                head,
-                cell.inset(-12, 0) if head.startswith("Mean") else cell.inset(8, 0),
-                LABEL,
-                MUTED,
-                float(head not in ("Who", "")),
-            )
-
-        def across(value: float) -> float:
-            return axis.x + 14 + (axis.w - 28) * min(max((value - low) / (high - low), 0), 1)
-
-        for value in ticks(low, high, 6):
-            canvas.fill(Box(across(value), room.y, 1, min(room.h, 32 * len(standings))), RAISED)
-            canvas.text(quantity(value), Box(across(value) - 30, axis.y, 60, axis.h), TINY, MUTED, 0.5)
-        for index, row in widgets.rows(ui, room, "standings", len(standings), 30, 2):
-            standing, colour, y = standings[index], KINDS[standings[index].kind], row.centre[1]
-            cells = Box(row.x, row.y, heads.w - 13, row.h).columns(*COLUMNS)
-            if ui.add(Spot(f"standing {index}", row)):
-                canvas.fill(Box(row.x - 4, row.y + 4, 3, row.h - 8), ui.accent)
-            canvas.text(standing.name, cells[0].inset(8, 0), STRONG, colour)
-            canvas.text(standing.note or standing.kind, cells[1], SMALL, MUTED)
-            canvas.text(f"{standing.games:,}", cells[2].inset(8, 0), BODY, MUTED, 1)
-            canvas.text(figure(standing.mean), cells[3].inset(-12, 0), STRONG, TEXT, 1)
-            canvas.text(between(standing.interval), cells[4].inset(8, 0), SMALL, MUTED, 1)
-            if standing.interval:
-                canvas.fill(
-                    Box(
-                        across(standing.interval[0]),
-                        y - 1.5,
-                        across(standing.interval[1]) - across(standing.interval[0]),
-                        3,
-                    ),
-                    colour,
-                    1.5,
-                )
-            for end, side in zip(standing.interval or (), (-1, 1), strict=False):
-                if not low <= end <= high:  # it runs off the scale
-                    canvas.polygon([(across(end), y - 5), (across(end), y + 5), (across(end) + 8 * side, y)], colour)
-            canvas.dot((across(standing.mean), y), 5.5, colour)
 
     def _draw_high_scores(self, ui: Ui, room: Box) -> None:
         for index, row in widgets.rows(ui, room.inset(0, 4), "best", len(self.best), 40):
@@ -226,18 +162,7 @@ class Baselines(Screen):
     def _draw_people(self, ui: Ui, room: Box) -> None:
         for index, row in widgets.rows(ui, room.inset(0, 4), "people", len(self.people), ROW):
             person = self.people[index]
-            widgets.button(
-                ui,
-                row.cut_right(110, GAP),
-                "Remove",
-                functools.partial(self._remove, person),
-                name=f"remove {person.id}",
-            )
-            widgets.button(
-                ui,
-                row.cut_right(110, GAP),
-                "Rename",
-                functools.partial(self._rename, person),
-                name=f"rename {person.id}",
-            )
+            for deed, act in (("Remove", self._remove), ("Rename", self._rename)):
+                name = f"{deed.lower()} {person.id}"
+                widgets.button(ui, row.cut_right(110, GAP), deed, functools.partial(act, person), name=name)
             ui.canvas.text(person.label, row.inset(8, 0), STRONG)

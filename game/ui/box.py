@@ -33,6 +33,11 @@ class Box:
     def has(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    def along(self, point: Point) -> float:
+        """How far along its longer side a point lies, from 0 to 1."""
+        share = (point[0] - self.x) / self.w if self.w >= self.h else (point[1] - self.y) / self.h
+        return min(max(share, 0), 1)
+
     def inset(self, across: float, down: float | None = None) -> "Box":
         down = across if down is None else down
         return Box(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)

@@ -1,7 +1,7 @@
 """Draws a `Plot`, with a read-out under the pointer, and saves it."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -177,6 +177,14 @@ def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = N
                 canvas.fill(Box(axes.point(moment, 0)[0] - 1, axes.box.y, 2, axes.box.h), ui.accent)
             if axes.box.has(ui.pointer):
                 _draw_read_out(ui, plot, axes)
+
+
+def draw_sparkline(canvas: Canvas, box: Box, values: Sequence[float], colour: Colour) -> None:
+    canvas.fill(Box(box.x, box.bottom + 2, box.w, 1), LINE)
+    if len(values) > 1:
+        top, span = max(values), max(max(values) - min(values), 1e-9)
+        points = [box.at(index / (len(values) - 1), (top - value) / span) for index, value in enumerate(values)]
+        canvas.line(points, colour, 1.4)
 
 
 def save_picture(path: Path, box: Box, paint: Callable[[Canvas, Box], None]) -> None:

@@ -36,17 +36,18 @@ def control_of(event: pygame.Event, preferences: Preferences, people: int) -> tu
     return None
 
 
-def describe_keys(preferences: Preferences, person: int, actions: tuple[str, ...], waits: bool = False) -> str:
+def describe_controls(
+    preferences: Preferences, person: int, actions: tuple[str, ...], waits: bool, device: str = "keyboard"
+) -> str:
+    """`waits` is whether the game goes turn by turn, so that waiting needs a control."""
     keys = {control: key_name(code) for control, code in preferences.keys[person].items()}
-    moves = [keys[control] for control in CONTROLS[:4]]
-    words = [
-        "Num " + " ".join(name[4:] for name in moves)
-        if all(name.startswith("Num ") for name in moves)
-        else " ".join(moves)
-    ]
-    words += [
-        f"{keys[control]} {control}s"
-        for control in ("bomb", "wait")
-        if control in actions and (waits or control == "bomb")
-    ]
-    return ", ".join(words)
+    moves = " ".join(keys[control] for control in CONTROLS[:4])
+    if moves.count("Num ") == 4:
+        moves = "Num " + moves.replace("Num ", "")
+    names = {
+        "keyboard": {"move": moves, "bomb": keys["bomb"], "wait": keys["wait"]},
+        "gamepad": {"move": "Stick or cross"} | {control: button for button, control in _PAD_CONTROLS.items()},
+        "mouse": {"move": "Click to move", "bomb": "right click", "wait": "middle click"},
+    }[device]
+    others = [control for control in (("bomb", "wait") if waits else ("bomb",)) if control in actions]
+    return ", ".join([names["move"], *(f"{names[control]} {control}s" for control in others)])

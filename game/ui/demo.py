@@ -1,13 +1,13 @@
 """Bots playing behind Home."""
 
 import itertools
-import secrets
 
 from game.catalog import GAMES
 from game.match import Match
 from game.players import Roster
 from game.replay import Setup
 from game.sitting import warm_up
+from game.streams import fresh_seed
 from game.ui.stage import Stage
 
 TURNS = 300  # before the other game has its turn
@@ -26,7 +26,7 @@ class Demo:
 
     def _next(self) -> None:
         settings, self.name, self._player = next(self._shows)
-        self.stage = Stage(Match(Setup(settings, secrets.randbelow(2**48), (self.name,) * settings.per_board)))
+        self.stage = Stage(Match(Setup(settings, fresh_seed(), (self.name,) * settings.per_board)))
 
     def update(self, seconds: float) -> None:
         match = self.stage.match

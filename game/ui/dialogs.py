@@ -1,20 +1,23 @@
 """Small screens that lie over another: questions, menus and waiting."""
 
+import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.canvas import LEADING
 from game.ui.focus import Ui
+from game.ui.jobs import Meter
 from game.ui.screen import Command, Screen
-from game.ui.theme import BODY, LINE, MUTED, PANEL, SMALL, TEXT, TITLE, mix
+from game.ui.theme import BODY, LINE, MUTED, SMALL, TEXT, TITLE, mix
 
 if TYPE_CHECKING:
     from game.ui.window import Window
 
+Choice = TypeVar("Choice")
 WIDTH, BUTTON, SPACE = 480, 38, 8
 SPOKES = 12
 
@@ -53,9 +56,7 @@ class Dialog(Screen):
         canvas, shown = ui.canvas, min(len(self.answers), 9)
         text_height = len(canvas.lines(self.text, WIDTH - 56)) * BODY.size * LEADING
         card = box.centred(WIDTH, 90 + text_height + 12 * bool(self.text) + self.body_height + shown * (BUTTON + SPACE))
-        canvas.fill(card.inset(-1), LINE, 17)
-        canvas.fill(card, PANEL, 16)
-        inside = card.inset(28, 22)
+        inside = widgets.card(canvas, card).inset(28, 22)
         canvas.text(self.title, inside.cut_top(36, 14), TITLE, TEXT, 0.5)
         canvas.paragraph(self.text, inside, BODY, MUTED, 0.5)
         inside.cut_top(12 * bool(self.text))
@@ -63,6 +64,14 @@ class Dialog(Screen):
         for index, row in widgets.rows(ui, inside, "answers", len(self.answers), BUTTON, SPACE):
             answer = self.answers[index]
             widgets.button(ui, row, answer.label, self._closing(answer).run, name=f"answer {index}")
+
+
+def choose_from(
+    window: "Window", title: str, choices: Mapping[str, Choice], choose: Callable[[Choice], object], text: str = ""
+) -> None:
+    """A menu with a button for each of `choices`, by its label."""
+    answers = [Command("", label, functools.partial(choose, choice)) for label, choice in choices.items()]
+    window.push(Dialog(window, title, text, answers))
 
 
 def confirm(window: "Window", title: str, text: str, deed: str, act: Callable[[], object]) -> None:
@@ -99,13 +108,20 @@ class Waiting(Screen):
 
     modal = True
 
-    def __init__(self, window: "Window", label: str, job: Future[Any], then: Callable[[Any], object]) -> None:
+    def __init__(
+        self, window: "Window", label: str, job: Future[Any], then: Callable[[Any], object], meter: Meter | None = None
+    ) -> None:
         super().__init__(window)
+        self.meter = meter
         self.label, self.job, self.then, self.waited = label, job, then, 0.0
         self.accent = window.top.accent
 
     def commands(self) -> list[Command]:
         return [Command("Esc", "Cancel", self.window.pop)]
+
+    def close(self) -> None:
+        if self.meter:
+            self.meter.wanted = False
 
     def update(self, seconds: float) -> None:
         # Drawn only when the spinner moves on, which leaves the job as much of the interpreter as can be.
@@ -118,13 +134,14 @@ class Waiting(Screen):
     def draw(self, ui: Ui, box: Box) -> None:
         if self.waited < 0.15:
             return
-        canvas, card = ui.canvas, box.centred(WIDTH, 150)
-        canvas.fill(card, PANEL, 16)
+        canvas, card = ui.canvas, widgets.card(ui.canvas, box.centred(WIDTH, 150))
         x, y = card.cut_top(76).at(0.5, 0.6)
         for index in range(SPOKES):
             angle, glow = index * math.tau / SPOKES, (index - int(self.waited * SPOKES)) % SPOKES / SPOKES
             canvas.dot((x + 17 * math.cos(angle), y + 17 * math.sin(angle)), 3.5, mix(LINE, ui.accent, glow))
         canvas.text(self.label, card.cut_top(26).inset(16, 0), BODY, TEXT, 0.5)
-        if self.waited > 2:
+        if self.meter:
+            widgets.progress(ui, card.cut_top(24).centred(300, 6), self.meter.share)
+        elif self.waited > 2:
             note = f"{self.waited:.0f} s. Code is compiled on its first use; after that it starts at once."
             canvas.text(note, card.cut_top(24), SMALL, MUTED, 0.5)

@@ -1,13 +1,28 @@
 """What can be pointed at or reached by keys. Screens declare it afresh each time that they draw."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from game.ui.box import Box, Point
 from game.ui.canvas import Canvas
 from game.ui.theme import ACCENT, Colour
 
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+RUB_OUT = "\b"
+LONGEST_TEXT = 200
+
+
+class Entry(NamedTuple):
+    """What a text field holds, and how to change it."""
+
+    text: str
+    change: Callable[[str], object]
+
+    def after(self, typed: str, replacing: bool) -> str:
+        kept = "" if replacing else self.text
+        return kept[:-1] if typed == RUB_OUT else (kept + typed)[:LONGEST_TEXT]
 
 
 @dataclass
@@ -16,9 +31,9 @@ class Spot:
     box: Box
     press: Callable[[], object] | None = None
     adjust: Callable[[int], object] | None = None  # takes left and right for itself
-    point: Callable[[float], object] | None = None  # a click, with how far across the box it fell
+    point: Callable[[float], object] | None = None  # a click, with how far along the box it fell
     drags: bool = False
-    edit: Callable[[str], object] | None = None  # typed text, or "\b" to rub out
+    entry: Entry | None = None
     focusable: bool = True
 
 
@@ -39,6 +54,7 @@ class Focus:
     """What a screen remembers of its widgets from one frame to the next."""
 
     name: str | None = None
+    place: Point = (0, 0)  # where that spot was last seen
     fresh: bool = True  # nothing has been typed since the focus came here
     dragged: str | None = None
     scrolls: dict[str, Scroll] = field(default_factory=dict)
@@ -53,6 +69,8 @@ class Ui:
     pointer: Point = (-1, -1)
     accent: Colour = ACCENT
     calm: bool = False  # reduced motion
+    device: str = "keyboard"  # or mouse or gamepad: the one last used
+    spell: Callable[[Entry], object] = lambda entry: None  # opens the keyboard on the screen
     spots: list[Spot] = field(default_factory=list)
     scrolls: list[Scroll] = field(default_factory=list)
 
@@ -65,6 +83,19 @@ class Ui:
 
     def named(self, name: str | None) -> Spot | None:
         return next((spot for spot in self.spots if spot.name == name), None)
+
+    @property
+    def focused(self) -> Spot | None:
+        return self.named(self.focus.name)
+
+    def recover_focus(self) -> bool:
+        """If its spot was scrolled away or removed, the nearest one takes the focus. Returns whether one did."""
+        if self.focused:
+            self.focus.place = self.focused.box.centre
+        elif spots := [spot for spot in self.spots if spot.focusable]:
+            self.focus_on(min(spots, key=lambda spot: math.dist(spot.box.centre, self.focus.place)))
+            return True
+        return False
 
     def focus_on(self, spot: Spot) -> None:
         if spot.focusable and spot.name != self.focus.name:
@@ -80,9 +111,8 @@ class Ui:
 
     def move(self, direction: str) -> bool:
         """Moves the focus to the nearest spot that way. Returns True if a list had to scroll first, so try again."""
-        (dx, dy), here = DIRECTIONS[direction], self.named(self.focus.name)
+        (dx, dy), here = DIRECTIONS[direction], self.focused
         if here is None:
-            self.cycle(0)
             return False
 
         def distance(spot: Spot) -> float:
@@ -91,9 +121,8 @@ class Ui:
             return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
 
         def lies_that_way(box: Box) -> bool:
-            return (box.centre[0] - here.box.centre[0]) * dx > here.box.w / 2 or (
-                box.centre[1] - here.box.centre[1]
-            ) * dy > here.box.h / 2
+            across, down = box.centre[0] - here.box.centre[0], box.centre[1] - here.box.centre[1]
+            return across * dx > here.box.w / 2 or down * dy > here.box.h / 2
 
         target = min(
             (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box)), key=distance, default=None

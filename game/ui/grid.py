@@ -33,11 +33,13 @@ class Grid:
     def centre(self, x: float, y: float) -> Point:
         return self.box.x + (x + 0.5) * self.tile, self.box.y + (y + 0.5) * self.tile
 
+    def tile_at(self, point: Point) -> tuple[int, int]:
+        """It may lie off the board."""
+        return math.floor((point[0] - self.box.x) / self.tile), math.floor((point[1] - self.box.y) / self.tile)
+
     def under(self, point: Point) -> tuple[int, int] | None:
-        if not self.box.has(point):
-            return None
-        x, y = int((point[0] - self.box.x) / self.tile), int((point[1] - self.box.y) / self.tile)
-        return min(x, self.columns - 1), min(y, self.rows - 1)
+        x, y = self.tile_at(point)
+        return (x, y) if 0 <= x < self.columns and 0 <= y < self.rows else None
 
 
 @dataclass

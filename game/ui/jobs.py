@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -20,6 +21,19 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+@dataclass
+class Meter:
+    """How far a long job has got. Reporting ends the job if it is no longer wanted."""
+
+    share: float = 0.0
+    wanted: bool = True
+
+    def report(self, share: float) -> None:
+        if not self.wanted:
+            raise CancelledError
+        self.share = share
 
 
 class Repeating:

@@ -11,9 +11,9 @@ from game.settings import Settings
 from game.sitting import HUMAN, RACE_STEPS, Seat, casual_bout, usual_rival, warm_up
 from game.ui import widgets
 from game.ui.box import Box
-from game.ui.controls import describe_keys
+from game.ui.controls import describe_controls
 from game.ui.focus import Ui
-from game.ui.forms import game_row, pace_row, settings_rows
+from game.ui.forms import Form, setter
 from game.ui.play import Play
 from game.ui.screen import Screen, header
 from game.ui.stage import Stage
@@ -21,6 +21,8 @@ from game.ui.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, SMALL
 from game.ui.window import Window
 
 NOBODY = "nobody"
+RACE_LENGTHS = (100, 250, RACE_STEPS, 1000, 2500)
+RACE_RULE = "In a race both players get the same maze and clock, and the higher score wins."
 
 
 class Lobby(Screen):
@@ -47,8 +49,8 @@ class Lobby(Screen):
         self.seats = [name if name in self._offered(seat) else usual for seat, name in enumerate(self.seats)]
 
     def _offered(self, seat: int) -> list[str]:
-        may_be_empty = seat >= (1 if self.settings.per_board == 1 else self.settings.seating(2).per_board)
-        return [HUMAN, *self.able(self.settings), *[NOBODY] * may_be_empty]
+        players, needed = [HUMAN, *self.able(self.settings)], self.settings.seating(2).per_board
+        return players if seat < needed else [*players, NOBODY]
 
     def _possible(self, settings: Settings) -> bool:
         """A race offers only boards that its bot can play."""
@@ -70,59 +72,38 @@ class Lobby(Screen):
 
         self.window.open("Getting the players ready", build)
 
+    def _draw_game(self, ui: Ui, box: Box) -> None:
+        form = Form(ui, box)
+        form.game(type(self.settings), self._choose_game)
+        form.settings(self.settings, self._choose_settings, self._possible)
+        form.pace(self.pace, setter(self, "pace"))
+        if self.settings.per_board == 1:
+            form.choice("Race length", RACE_LENGTHS, self.steps, setter(self, "steps"), "{} steps".format)
+        form.choice("Wins needed", range(1, 6), self.wins, setter(self, "wins"))
+        widgets.button(ui, box.cut_bottom(46, GAP).inset(0, 2), "Start", self._start, primary=True)
+        self.preview.draw(ui.canvas, box.inset(0, 6), calm=True)
+
+    def _draw_players(self, ui: Ui, box: Box) -> None:
+        for seat, name in enumerate(self.seats):
+            who, called = Form(ui, box, 70).row(f"Seat {seat + 1}").columns(1, 1)
+            choose, rename = (functools.partial(values.__setitem__, seat) for values in (self.seats, self.names))
+            widgets.choice(ui, who, f"seat {seat}", self._offered(seat), name, choose)
+            note = box.cut_top(22)
+            if name == HUMAN:
+                widgets.text_field(ui, called, f"name {seat}", self.names[seat], rename, "Name")
+                person, waits = self.seats[:seat].count(HUMAN), self.pace == TURN_BY_TURN
+                keys = describe_controls(self.window.preferences, person, self.settings.actions, waits)
+                others = f"gamepad {person + 1}" if person else "gamepad 1, or the mouse"
+                ui.canvas.text(f"{keys}; or {others}", Box(who.x + 4, note.y - 4, note.w, 18), SMALL, FAINT)
+
     def draw(self, ui: Ui, box: Box) -> None:
         canvas, settings = ui.canvas, self.settings
         header(canvas, box, "Play", "Any seat takes a person, a script, a shipped bot or one of your runs.")
         left, right = box.columns(2, 3)
-        form = widgets.panel(canvas, left, "The game")
-        game_row(ui, form, type(settings), self._choose_game)
-        settings_rows(ui, form, settings, self._choose_settings, self._possible)
-        pace_row(ui, form, self.pace, functools.partial(setattr, self, "pace"))
-        if settings.per_board == 1:
-            row = widgets.labelled(canvas, form, "Race length")
-            widgets.choice(
-                ui,
-                row,
-                "steps",
-                (100, 250, RACE_STEPS, 1000, 2500),
-                self.steps,
-                functools.partial(setattr, self, "steps"),
-                "{} steps".format,
-            )
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Wins needed"),
-            "wins",
-            range(1, 6),
-            self.wins,
-            functools.partial(setattr, self, "wins"),
-        )
-        widgets.button(ui, form.cut_bottom(46, GAP).inset(0, 2), "Start", self._start, primary=True)
-        self.preview.draw(canvas, form.inset(0, 6), calm=True)
-
-        table = widgets.panel(canvas, right.cut_top(52 + len(self.seats) * (ROW + 30), GAP), "The players")
-        for seat, name in enumerate(self.seats):
-            who, called = widgets.labelled(canvas, table, f"Seat {seat + 1}", 70).columns(1, 1)
-            widgets.choice(
-                ui, who, f"seat {seat}", self._offered(seat), name, functools.partial(self.seats.__setitem__, seat)
-            )
-            note = table.cut_top(22)
-            if name == HUMAN:
-                widgets.text_field(
-                    ui,
-                    called,
-                    f"name {seat}",
-                    self.names[seat],
-                    functools.partial(self.names.__setitem__, seat),
-                    "Name",
-                )
-                person = self.seats[:seat].count(HUMAN)
-                keys = describe_keys(self.window.preferences, person, settings.actions, self.pace == TURN_BY_TURN)
-                canvas.text(f"{keys}, or gamepad {person + 1}", Box(who.x + 4, note.y - 4, note.w, 18), SMALL, FAINT)
+        self._draw_game(ui, widgets.panel(canvas, left, "The game"))
+        players = right.cut_top(52 + len(self.seats) * (ROW + 30), GAP)
+        self._draw_players(ui, widgets.panel(canvas, players, "The players"))
         rules = widgets.panel(canvas, right, "How to play")
-        race = ["In a race both players get the same maze and clock, and the higher score wins."] * (
-            settings.per_board == 1
-        )
-        for sentence in (*settings.how_to_play(), *race):
+        for sentence in (*settings.how_to_play(), RACE_RULE) if settings.per_board == 1 else settings.how_to_play():
             canvas.paragraph(sentence, rules, BODY, MUTED)
             rules.cut_top(7)

@@ -98,7 +98,7 @@ def _draw_captions(canvas: Canvas, channel: Channel, box: Box) -> None:
         canvas.text(
             name, Box(above.x - 5, box.y - CAPTION + 1, above.w + 10, CAPTION), TINY._replace(size=10.5), MUTED, 0.5
         )
-    for row, name in enumerate(channel.rows or ["now"] * bool(channel.columns)):
+    for row, name in enumerate((channel.rows or ("now",)) if channel.columns else ()):
         canvas.text(
             name,
             Box(box.x - ROW_NAMES, box.y + row * TABLE_ROW - 1, ROW_NAMES, TABLE_ROW),

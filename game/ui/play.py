@@ -2,26 +2,25 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future, wait
 from typing import Any
 
 import pygame
 
 from game.errors import UserError, explain
-from game.players import Outsider, Thinker
+from game.players import Thinker
 from game.scores.protocol import PACES, TURN_BY_TURN
 from game.scores.store import Scores
 from game.settings import Settings
 from game.sitting import Bout, Sitting, quick_bout, warm_up
-from game.steering import Steering
 from game.ui import mind
 from game.ui.box import Box
 from game.ui.canvas import Canvas
-from game.ui.controls import control_of, describe_keys
+from game.ui.controls import describe_controls
 from game.ui.dialogs import Dialog, confirm
+from game.ui.drivers import Drivers
 from game.ui.focus import Ui
-from game.ui.jobs import in_background
 from game.ui.lens import Lens
+from game.ui.outsiders import Outsiders
 from game.ui.result import Result
 from game.ui.screen import Command, Screen, header
 from game.ui.stage import Stage
@@ -36,6 +35,7 @@ HURRY = 3  # times the pace, once no person is left playing
 
 class Play(Screen):
     animated = True
+    back_button = "Start"
 
     def __init__(self, window: Window, bout: Bout) -> None:
         super().__init__(window)
@@ -43,13 +43,9 @@ class Play(Screen):
         warm_up(bout.settings, [seat.player for seat in bout.seats])
         self.sitting = Sitting(bout, Scores())
         self.waits = bout.pace == TURN_BY_TURN
-        self.steering = [Steering(bout.settings, 0.35 if self.waits else 0.17) for _ in bout.people]
+        self.drivers, self.outsiders = Drivers(bout, window.preferences, self.waits), Outsiders(self.sitting.players)
         self.lens = Lens()
         self.watched: int | None = None  # the player whose heatmaps are shown
-        self.outsiders = {
-            index: seat.player for index, seat in enumerate(bout.seats) if isinstance(seat.player, Outsider)
-        }
-        self._outside: Future[dict[int, int]] | None = None
         self._start()
 
     def _start(self) -> None:
@@ -57,16 +53,12 @@ class Play(Screen):
         self.countdown = 0.0 if self.waits else 3 * COUNT
         self.since_end, self.skipping, self.save_trouble = 0.0, False, ""
         self.reading: mind.Reading | None = None
-        self._let_go()
-        self._ask_outsiders()
+        self.drivers.let_go()
+        self.outsiders.ask(self.sitting.match)
 
     def next_game(self, afresh: bool = False) -> None:
         self.sitting.next_game(afresh)
         self._start()
-
-    def _let_go(self) -> None:
-        for steering in self.steering:
-            steering.let_go()
 
     @property
     def people_playing(self) -> list[int]:
@@ -98,30 +90,17 @@ class Play(Screen):
         self.watched, self.reading = cycle[(cycle.index(self.watched) + 1) % len(cycle)], None
 
     def take(self, event: pygame.Event) -> bool:
-        found = control_of(event, self.window.preferences, len(self.steering)) if self.people_playing else None
-        if found and not getattr(event, "repeated", False):
-            person, control, down = found
-            if down:
-                self.steering[person].press(control, self.stage.now)
-            else:
-                self.steering[person].release(control)
-        return found is not None
+        return bool(self.people_playing) and self.drivers.take(event, self.stage, self.window.ui.pointer)
 
     def interrupt(self) -> None:
         if self.sitting.match.over:
             return
-        self._let_go()
+        self.drivers.let_go()
         answers = [Command("Esc", "Go on", self._count_down)]
         if not self.bout.scored:
             answers.append(Command("R", "Start again", lambda: self.next_game(afresh=True)))
-        self.window.push(
-            Dialog(
-                self.window,
-                "Paused",
-                " ".join(self.bout.settings.how_to_play()),
-                [*answers, Command("Q", "Leave", self._leave)],
-            )
-        )
+        answers.append(Command("Q", "Leave", self._leave))
+        self.window.push(Dialog(self.window, "Paused", " ".join(self.bout.settings.how_to_play()), answers))
 
     def _count_down(self) -> None:
         self.countdown = 0.0 if self.waits else max(self.countdown, 2 * COUNT)
@@ -146,23 +125,11 @@ class Play(Screen):
         except (UserError, OSError) as error:
             self.save_trouble = explain(error)
 
-    def _orders(self) -> dict[int, int] | None:
-        """None if the game must wait for someone."""
-        match, orders = self.sitting.match, {}
-        for player, steering in zip(self.bout.people, self.steering, strict=True):
-            if match.playing(player):
-                order = steering.order(int(match.table.engine.carry_on(match.view(player))[0]), self.stage.now)
-                if order is not None:
-                    orders[player] = order
-                elif self.expects_a_key:
-                    return None
-        return orders
-
     def _turn(self) -> None:
-        match, orders = self.sitting.match, self._orders()
-        if orders is None or (self._outside and not self._outside.done()):
+        match, given = self.sitting.match, self.drivers.orders(self.stage)
+        if self.outsiders.thinking or (self.expects_a_key and None in given.values()):
             return
-        orders |= self._outside.result() if self._outside else {}
+        orders = {player: order for player, order in given.items() if order is not None} | self.outsiders.orders()
         try:
             self.sitting.begin()
         except (UserError, OSError):
@@ -172,40 +139,26 @@ class Play(Screen):
         for sound in self.stage.play_on_time(match.choices(self.sitting.players, orders)):
             if not self.skipping:
                 self.window.play(sound)
-        for steering in self.steering:
-            steering.used()
+        self.drivers.used()
         self.reading = None
         if match.over:
             self.sitting.count_win()
         if match.over or playing != self.people_playing:
             self.save()
-        for outsider in self.outsiders.values():
-            if outsider.complaint:
-                self.window.tell(outsider.complaint, BAD)
-        self._ask_outsiders()
-
-    def _ask_outsiders(self) -> None:
-        """Users' own bots think between turns, off the drawing thread."""
-        match, earlier = self.sitting.match, self._outside
-
-        def ask() -> dict[int, int]:
-            wait([earlier] if earlier else [])  # a bot answers one question at a time
-            asked = (player for player in self.outsiders if match.playing(player) and not match.over)
-            return {player: int(self.outsiders[player].act(match.view(player))[0]) for player in asked}
-
-        self._outside = in_background(ask) if self.outsiders else None
+        if complaint := self.outsiders.complaint():
+            self.window.tell(complaint, BAD)
+        self.outsiders.ask(match)
 
     def update(self, seconds: float) -> None:
         match = self.sitting.match
         hurry = HURRY if self.bout.people and not self.people_playing and not match.over else 1
         due = self.stage.advance(seconds, match.settings.pace * PACES[self.bout.pace] * hurry)
+        self.drivers.follow(self.stage, self.window.ui.pointer)
         if self.countdown > 0:
             number, self.countdown = math.ceil(self.countdown / COUNT), self.countdown - seconds
             if math.ceil(self.countdown / COUNT) < number:
                 self.window.play("count" if self.countdown > 0 else "go")
-            for steering in self.steering:  # only the last key pressed before the start counts
-                while len(steering.queued) > 1:
-                    steering.used()
+            self.drivers.keep_last_press()
         elif match.over:
             self.since_end += seconds
             if self.since_end >= AFTERMATH:
@@ -222,14 +175,8 @@ class Play(Screen):
     def _shown_player(self) -> int | None:
         if self.watched is not None or not self.lens.overlay:
             return self.watched
-        return next(
-            (
-                index
-                for index, player in enumerate(self.sitting.players)
-                if isinstance(player, Thinker) and self.sitting.match.playing(index)
-            ),
-            None,
-        )
+        thinkers = (index for index, player in enumerate(self.sitting.players) if isinstance(player, Thinker))
+        return next(filter(self.sitting.match.playing, thinkers), None)
 
     def _title(self) -> tuple[str, str]:
         bout, title = self.bout, self.bout.settings.title
@@ -254,9 +201,10 @@ class Play(Screen):
         alert = self.stage.alert(bout.people[0] if bout.people else 0)
         canvas.text(alert or ("Your move" if self.expects_a_key else ""), corner, STRONG, WARN if alert else MUTED, 1)
         side = box.cut_right(mind.SIDE, GAP) if self.watched is not None else None
-        notes = [""] * len(bout.seats)
+        notes, actions = [""] * len(bout.seats), bout.settings.actions
+        device = ui.device if len(bout.people) == 1 else "keyboard"
         for person, player in enumerate(bout.people if match.turn < 12 else ()):
-            notes[player] = describe_keys(self.window.preferences, person, bout.settings.actions, self.waits)
+            notes[player] = describe_controls(self.window.preferences, person, actions, self.waits, device)
         grid = self.lens.draw(
             canvas,
             box,
@@ -266,14 +214,8 @@ class Play(Screen):
             lambda room: self.stage.draw_with_cards(canvas, room, ui.calm, notes, self.sitting.wins, bout.wins),
         )
         if side and self.reading and self.watched is not None:
-            mind.draw_beside(
-                ui,
-                side,
-                self.reading,
-                grid,
-                f"{match.setup.names[self.watched]} (seat {self.watched + 1})",
-                bout.settings.actions,
-            )
+            who = f"{match.setup.names[self.watched]} (seat {self.watched + 1})"
+            mind.draw_beside(ui, side, self.reading, grid, who, actions)
         if self.countdown > 0 or not match.turn:
             self._draw_start(canvas)
 
@@ -283,7 +225,8 @@ class Play(Screen):
             board, seat = match.place(player)
             x, y = int(match.table.x[board, seat]), int(match.table.y[board, seat])
             name = "You" if len(self.bout.people) == 1 else match.setup.names[player]
-            name += ": press a direction" * (self.countdown <= 0 and match.settings.steers)
+            if self.countdown <= 0 and match.settings.steers:
+                name += ": choose a direction"
             cell = grids[board].cell(x, y + (1 if y == 0 else -1) * max(0.85, 24 / grids[board].tile))
             tag = cell.centred(min(canvas.width(name, LABEL), 200) + 14, 22)
             canvas.fill(tag, self.stage.scenes[board].colour(seat), 11)

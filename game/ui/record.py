@@ -10,14 +10,16 @@ from game.sitting import measured_bout
 from game.terms import Terms
 from game.ui import widgets
 from game.ui.box import Box
-from game.ui.controls import describe_keys
+from game.ui.controls import describe_controls
 from game.ui.focus import Spot, Ui
-from game.ui.forms import game_row, pace_row, settings_rows
+from game.ui.forms import Form, setter
 from game.ui.play import Play
 from game.ui.screen import Screen, header
 from game.ui.theme import ACCENTS, BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
 from game.ui.window import Window
 from game.words import counted
+
+LEVELS_MEAN = "A novice has played this game a few times at most. Someone experienced has practised it."
 
 
 class Record(Screen):
@@ -32,6 +34,7 @@ class Record(Screen):
     ) -> None:
         super().__init__(window)
         self.name, self.level, self.pace, self.games = name or window.preferences.name, level, pace, games
+        self.sizes = sorted({3, 5, 10, 20, 50, games})
         self._choose(settings or next(iter(GAMES.values()))())
         self.uncover()
 
@@ -52,41 +55,15 @@ class Record(Screen):
         canvas = ui.canvas
         header(canvas, box, "Record a baseline", "Everyone plays the same games, so that scores can be compared.")
         left, right = box.columns(1, 1)
-        form = widgets.panel(canvas, left, "A new set")
-        widgets.text_field(
-            ui,
-            widgets.labelled(canvas, form, "Name"),
-            "name",
-            self.name,
-            functools.partial(setattr, self, "name"),
-            "Who is playing?",
-        )
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Experience"),
-            "level",
-            LEVELS,
-            self.level,
-            functools.partial(setattr, self, "level"),
-        )
-        game_row(ui, form, type(self.settings), lambda kind: self._choose(kind()))
-        settings_rows(ui, form, self.settings, self._choose)
-        pace_row(ui, form, self.pace, functools.partial(setattr, self, "pace"))
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Games"),
-            "games",
-            sorted({3, 5, 10, 20, 50, self.games}),
-            self.games,
-            functools.partial(setattr, self, "games"),
-        )
-        canvas.paragraph(
-            "A novice has played this game a few times at most. Someone experienced has practised it.",
-            form.inset(0, 6),
-            SMALL,
-            MUTED,
-        )
-        widgets.button(ui, form.cut_bottom(46).inset(0, 2), "Begin", self._begin, primary=True)
+        form = Form(ui, widgets.panel(canvas, left, "A new set"))
+        form.text("Name", self.name, setter(self, "name"), "Who is playing?")
+        form.choice("Experience", LEVELS, self.level, setter(self, "level"))
+        form.game(type(self.settings), lambda kind: self._choose(kind()))
+        form.settings(self.settings, self._choose)
+        form.pace(self.pace, setter(self, "pace"))
+        form.choice("Games", self.sizes, self.games, setter(self, "games"))
+        canvas.paragraph(LEVELS_MEAN, form.box.inset(0, 6), SMALL, MUTED)
+        widgets.button(ui, form.box.cut_bottom(46).inset(0, 2), "Begin", self._begin, primary=True)
         room = widgets.panel(canvas, right, "Sets to continue")
         if not self.unfinished:
             widgets.notice(canvas, room, "None", "A set that is left part way waits here.")
@@ -105,6 +82,7 @@ class Briefing(Screen):
     def __init__(self, window: Window, recorded: RecordedSet) -> None:
         super().__init__(window)
         self.recorded, self.accent, self.practised = recorded, ACCENTS[recorded.terms.settings.game], recorded.begun > 0
+        self.focus.name = "start" if self.practised else "practice"
 
     def _play(self, kind: str) -> None:
         recorded = self.recorded
@@ -114,46 +92,37 @@ class Briefing(Screen):
             "Setting up the game", lambda: Play(self.window, bout), instead_of=self if kind == "set" else None
         )
 
-    def draw(self, ui: Ui, box: Box) -> None:
-        canvas, recorded, settings = ui.canvas, self.recorded, self.recorded.terms.settings
-        header(canvas, box, "The rules", str(recorded.terms))
-        page = widgets.panel(canvas, box.centred(760, 540)).inset(22, 14)
-        keys = [
-            describe_keys(self.window.preferences, person, settings.actions, recorded.terms.pace == TURN_BY_TURN)
-            for person in (0, 1)
-        ]
-        left = counted(recorded.size - recorded.begun, "game")
-        again = f" You have met these games before, so this is marked as attempt {recorded.attempt}." * (
-            recorded.attempt > 1
-        )
-        for title, sentences in (
-            (settings.title, settings.how_to_play()),
-            ("Keys", (f"{keys[0]}; or {keys[1]}; or a gamepad. Esc pauses.",)),
-            (
-                f"Your set, {recorded.person.name}",
-                (
-                    f"You have {left} to play. Score as much as you can in each.{again}",
-                    "Every game counts from its first turn: leaving one counts as a death.",
-                    "You can stop between games and continue later.",
-                ),
+    def _sections(self) -> dict[str, tuple[str, ...]]:
+        recorded, settings = self.recorded, self.recorded.terms.settings
+        waits = recorded.terms.pace == TURN_BY_TURN
+        describe = functools.partial(describe_controls, self.window.preferences, actions=settings.actions, waits=waits)
+        task = f"You have {counted(recorded.size - recorded.begun, 'game')} to play. Score as much as you can in each."
+        if recorded.attempt > 1:
+            task += f" You have met these games before, so this is marked as attempt {recorded.attempt}."
+        return {
+            settings.title: settings.how_to_play(),
+            "Controls": (
+                f"{describe(0)}; or {describe(1)}. Esc pauses.",
+                f"{describe(0, device='gamepad')}. {describe(0, device='mouse')}.",
             ),
-        ):
+            f"Your set, {recorded.person.name}": (
+                task,
+                "Every game counts from its first turn: leaving one counts as a death.",
+                "You can stop between games and continue later.",
+            ),
+        }
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas = ui.canvas
+        header(canvas, box, "The rules", str(self.recorded.terms))
+        page = widgets.panel(canvas, box.centred(780, 570)).inset(22, 14)
+        for title, sentences in self._sections().items():
             canvas.text(title, page.cut_top(28, 2), HEADING, TEXT)
             for sentence in sentences:
                 canvas.paragraph(sentence, page, BODY, MUTED)
                 page.cut_top(4)
             page.cut_top(12)
-        practise, start = page.cut_bottom(42).columns(1, 1)
-        buttons = [
-            (practise, "Play a practice game", "practice", "practice"),
-            (start, "Continue the set" if recorded.begun else "Start the set", "set", "start"),
-        ]
-        for place, words, kind, name in buttons[:: -1 if self.practised else 1]:
-            widgets.button(
-                ui,
-                place,
-                words,
-                functools.partial(self._play, kind),
-                primary=self.practised == (kind == "set"),
-                name=name,
-            )
+        left, right = page.cut_bottom(42).columns(1, 1)
+        start = "Continue the set" if self.recorded.begun else "Start the set"
+        widgets.button(ui, left, "Play a practice game", lambda: self._play("practice"), not self.practised, "practice")
+        widgets.button(ui, right, start, lambda: self._play("set"), self.practised, "start")

@@ -1,6 +1,5 @@
 """A game again, with the heatmaps and a bot's opinion of each move."""
 
-import functools
 from collections.abc import Sequence
 from concurrent.futures import Future
 
@@ -13,8 +12,9 @@ from game.replay import SUFFIX, Replay
 from game.sitting import Bout, Seat, warm_up
 from game.ui import mind, widgets
 from game.ui.box import Box
-from game.ui.dialogs import Dialog
+from game.ui.dialogs import choose_from
 from game.ui.focus import Ui
+from game.ui.jobs import Meter
 from game.ui.lens import Lens
 from game.ui.play import Play
 from game.ui.screen import Command, Screen, header
@@ -23,6 +23,8 @@ from game.ui.theme import ACCENTS, GAP, MUTED, SMALL
 from game.ui.transport import Transport
 from game.ui.video import export_video
 from game.ui.window import Window
+
+FORMATS = {"A replay file": SUFFIX, "MP4 video": ".mp4", "GIF animation": ".gif"}
 
 
 class ReplayScreen(Screen):
@@ -98,13 +100,7 @@ class ReplayScreen(Screen):
             )
 
         bots = [name for name in self.window.services.roster.names(self.settings) if name not in self.settings.scripts]
-        self.window.push(
-            Dialog(
-                self.window,
-                "Whose opinion?",
-                answers=[Command("", name, functools.partial(choose, name)) for name in bots],
-            )
-        )
+        choose_from(self.window, "Whose opinion?", {name: name for name in bots}, choose)
 
     def _take_over(self) -> None:
         start, roster, setup = self.tape.match.copy(), self.window.services.roster, self.replay.setup
@@ -128,19 +124,17 @@ class ReplayScreen(Screen):
     def _ask_export(self) -> None:
         def save(suffix: str) -> None:
             path = export_path(f"{self.settings.game} {self.replay.setup.names[self.player]}", suffix)
-            write = self.replay.save if suffix == SUFFIX else functools.partial(export_video, self.replay)
-            self.window.wait_for(
-                f"Writing {path.name}", lambda: write(path), lambda _: self.window.tell(f"Saved {path}")
-            )
+            meter = Meter()
 
-        formats = {"A replay file": SUFFIX, "MP4 video": ".mp4", "GIF animation": ".gif"}
-        self.window.push(
-            Dialog(
-                self.window,
-                "Save as",
-                answers=[Command("", name, functools.partial(save, suffix)) for name, suffix in formats.items()],
-            )
-        )
+            def write() -> None:
+                if suffix == SUFFIX:
+                    self.replay.save(path)
+                else:
+                    export_video(self.replay, path, meter.report)
+
+            self.window.wait_for(f"Writing {path.name}", write, lambda _: self.window.tell(f"Saved {path}"), meter)
+
+        choose_from(self.window, "Save as", FORMATS, save)
 
     def update(self, seconds: float) -> None:
         match = self.tape.match
@@ -182,12 +176,5 @@ class ReplayScreen(Screen):
         )
         if self.reading:
             made = int(self.replay.actions[match.turn, self.player]) if match.turn < self.tape.turns else None
-            mind.draw_beside(
-                ui,
-                side,
-                self.reading,
-                grid,
-                self.critic_name if self.reading.thought else name,
-                self.settings.actions,
-                made,
-            )
+            whose = self.critic_name if self.reading.thought else name
+            mind.draw_beside(ui, side, self.reading, grid, whose, self.settings.actions, made)

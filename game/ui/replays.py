@@ -13,6 +13,7 @@ from game.ui.window import Window
 from game.words import date_of, signed
 
 PAGE = 100
+ABOUT = "Every game that a person finishes is kept. Drop a replay file on the window to open it."
 
 
 def watch_saved_game(window: Window, game: SavedGame) -> None:
@@ -35,20 +36,10 @@ class Replays(Screen):
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        header(
-            canvas,
-            box,
-            "Replays",
-            "Every game that a person finishes is kept. Drop a replay file on the window to open it.",
-        )
+        header(canvas, box, "Replays", ABOUT)
         room = widgets.panel(canvas, box).inset(0, 4)
         if not self.games:
-            widgets.notice(
-                canvas,
-                room,
-                "No games yet",
-                "Go back and press B for Bomberman or S for Snake. Your game will be here when it ends.",
-            )
+            widgets.notice(canvas, room, "No games yet", "Go back and play one. It will be here when it ends.")
         for index, row in widgets.rows(ui, room, "games", len(self.games), 52):
             game = self.games[index]
             widgets.plate(ui, Spot(game.id, row, functools.partial(watch_saved_game, self.window, game)))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
+from game.sitting import Sitting
 from game.ui.box import Box
 from game.ui.dialogs import Dialog
 from game.ui.events import key_of
@@ -18,48 +19,40 @@ ROW = 58
 DEAF = 0.35  # seconds in which a bomb key that is still being hammered does not dismiss it
 
 
+def _headline(sitting: Sitting) -> str:
+    bout, winners = sitting.bout, sitting.match.winners()
+    if not winners:
+        return "Game over" if len(bout.seats) == 1 or bout.length.measured else "A draw"
+    who = "You win" if bout.people == winners else f"{bout.seats[winners[0]].name} wins"
+    if bout.wins == 1:
+        return who
+    return f"{who} the round" if sitting.champion is None else f"{who} the match"
+
+
 class Result(Dialog):
     def __init__(self, play: "Play") -> None:
-        self.play, sitting, bout = play, play.sitting, play.bout
-        match, winners = sitting.match, sitting.match.winners()
-        mid_match = bout.wins > 1 and sitting.champion is None
-        if winners:
-            whose = "You win" if bout.people == winners else f"{match.setup.names[winners[0]]} wins"
-            title = whose + (" the round" if mid_match else " the match" if bout.wins > 1 else "")
-        else:
-            title = "Game over" if len(bout.seats) == 1 or bout.length.measured else "A draw"
-        answers = [Command("S", "Try saving again", self._save_again)] if play.save_trouble else []
-        if bout.kind == "practice":
-            answers += [
-                Command("Enter", "Done with practice", play.window.pop),
-                Command("R", "Practise again", play.next_game),
-            ]
-        elif bout.recorded:
-            answers += [Command("N", "Next game", play.next_game)] if sitting.has_next else []
-        elif mid_match:
-            answers += [
-                Command("N", "Next round", play.next_game),
-                Command("R", "Start the match again", lambda: play.next_game(afresh=True)),
-            ]
-        else:
-            answers += [Command("R", "Rematch" if len(bout.seats) > 1 else "Play again", play.next_game)]
-        if not bout.recorded and bout.kind != "practice":
-            answers.append(Command("W", "Watch the replay", self._watch))
-        if bout.kind != "practice":
-            leave = "Leave" if not bout.recorded else "Stop for now" if sitting.has_next else "The set is complete"
-            answers.append(Command("Esc", leave, play.window.pop))
-        else:
-            answers[0] = answers[0]._replace(key="Esc")
-        text = (
-            f"Not saved. {play.save_trouble}"
-            if play.save_trouble
-            else "Saved."
-            if bout.people and bout.kind != "practice"
-            else ""
-        )
-        super().__init__(play.window, title, text, answers)
+        self.play, bout = play, play.bout
+        text, answers = "Saved." if bout.people and bout.kind != "practice" else "", self._ways_on()
+        if play.save_trouble:
+            # Saving closes this dialog, which then comes up again by itself.
+            text, answers = f"Not saved. {play.save_trouble}", [Command("S", "Try saving again", play.save), *answers]
+        super().__init__(play.window, _headline(play.sitting), text, answers)
         self.body_height = ROW * (1 if bout.length.measured else len(bout.seats)) + 8
         self.age = 0.0
+
+    def _ways_on(self) -> list[Command]:
+        play, bout, leave = self.play, self.play.bout, self.play.window.pop
+        if bout.kind == "practice":
+            return [Command("Esc", "Done with practice", leave), Command("R", "Practise again", play.next_game)]
+        if bout.recorded and play.sitting.has_next:
+            return [Command("N", "Next game", play.next_game), Command("Esc", "Stop for now", leave)]
+        if bout.recorded:
+            return [Command("Esc", "The set is complete", leave)]
+        again = [Command("R", "Rematch" if len(bout.seats) > 1 else "Play again", play.next_game)]
+        if bout.wins > 1 and play.sitting.champion is None:
+            afresh = Command("R", "Start the match again", lambda: play.next_game(afresh=True))
+            again = [Command("N", "Next round", play.next_game), afresh]
+        return [*again, Command("W", "Watch the replay", self._watch), Command("Esc", "Leave", leave)]
 
     def opened(self) -> None:
         lost = self.play.bout.people and not set(self.play.sitting.match.winners()) & set(self.play.bout.people)
@@ -70,9 +63,6 @@ class Result(Dialog):
 
     def take(self, event: pygame.Event) -> bool:
         return self.age < DEAF and key_of(event) in ("Enter", "Space")
-
-    def _save_again(self) -> None:
-        self.play.save()  # the result comes up again by itself
 
     def _watch(self) -> None:
         def build() -> Screen:

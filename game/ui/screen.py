@@ -26,6 +26,7 @@ class Screen:
     accent = ACCENT
     animated = False  # if not, it is drawn only when something happens
     modal = False  # drawn over a dimmed picture of the screen below
+    back_button = "B"  # what does Esc's work on a gamepad
 
     def __init__(self, window: "Window") -> None:
         self.window = window

@@ -1,23 +1,30 @@
 """Keys, sound and the window."""
 
 import functools
+from dataclasses import asdict
 
 import pygame
 
 from game.errors import UserError
 from game.files import saves, tidy_name
-from game.options import show
 from game.ui import widgets
 from game.ui.box import Box
 from game.ui.controls import key_name
 from game.ui.dialogs import Dialog
 from game.ui.focus import Ui
+from game.ui.forms import Form, setter
 from game.ui.preferences import CONTROLS, default_keys
 from game.ui.screen import Command, Screen, header
 from game.ui.theme import BODY, FAINT, GAP, LABEL, MUTED, ROW, SMALL
 from game.ui.window import Window
 
 KEPT = (pygame.KSCAN_ESCAPE, pygame.KSCAN_F1, pygame.KSCAN_F11)
+NOTES = (
+    "Keys go by position and are named as on a US keyboard. Playing alone, you have the first two sets.",
+    "Gamepads: the stick or cross moves, A bombs or accepts, B waits or goes back, Start pauses, and Y lists a "
+    "screen's commands.",
+    "Mouse: hold the left button to lead your player. The right button bombs, and the middle one waits.",
+)
 
 
 class KeyQuestion(Dialog):
@@ -39,10 +46,14 @@ class KeyQuestion(Dialog):
 class SettingsScreen(Screen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.name, self.focus.name = window.preferences.name, "volume"
+        self.name, self.focus.name = window.preferences.name, "Volume"
+        self._saved = asdict(window.preferences)
 
-    def close(self) -> None:
-        self.window.preferences.save()
+    def update(self, seconds: float) -> None:
+        """Saves each change as soon as it is made."""
+        if (now := asdict(self.window.preferences)) != self._saved and not self.focus.dragged:
+            self._saved = now
+            self.window.preferences.save()
 
     def _rename(self, name: str) -> None:
         self.name = name
@@ -55,64 +66,38 @@ class SettingsScreen(Screen):
     def _set_volume(self, volume: float) -> None:
         self.window.preferences.volume = min(max(round(volume, 2), 0), 1)
 
-    def draw(self, ui: Ui, box: Box) -> None:
-        canvas, window, preferences = ui.canvas, self.window, self.window.preferences
-        header(canvas, box, "Settings")
-        left, right = box.columns(2, 3)
-        form = widgets.panel(canvas, left, "General")
-        widgets.text_field(ui, widgets.labelled(canvas, form, "Your name", 140), "name", self.name, self._rename)
-        row = widgets.labelled(canvas, form, "Volume", 148)
-        canvas.text(f"{preferences.volume:.0%}", row.cut_right(44, 10), BODY, MUTED, 1)
-        widgets.slider(
-            ui,
-            row,
-            "volume",
-            preferences.volume,
-            self._set_volume,
-            lambda step: self._set_volume(preferences.volume + step / 10),
-        )
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Full screen", 140),
-            "full",
-            (False, True),
-            preferences.full_screen,
-            window.set_full_screen,
-            show,
-        )
-        widgets.choice(
-            ui,
-            widgets.labelled(canvas, form, "Reduced motion", 140),
-            "calm",
-            (False, True),
-            preferences.reduced_motion,
-            functools.partial(setattr, preferences, "reduced_motion"),
-            show,
-        )
-        form.cut_top(GAP)
-        canvas.paragraph(f"Runs, bots and scores are kept in {saves()}", form, SMALL, FAINT)
+    def _draw_general(self, ui: Ui, box: Box) -> None:
+        form, preferences = Form(ui, box, 140), self.window.preferences
+        form.text("Your name", self.name, self._rename)
+        row, volume = form.row("Volume").inset(8, 0), preferences.volume
+        ui.canvas.text(f"{volume:.0%}", row.cut_right(44, 10), BODY, MUTED, 1)
+        widgets.slider(ui, row, "Volume", volume, self._set_volume, lambda step: self._set_volume(volume + step / 10))
+        form.choice("Full screen", (False, True), preferences.full_screen, self.window.set_full_screen)
+        form.choice("Reduced motion", (False, True), preferences.reduced_motion, setter(preferences, "reduced_motion"))
+        box.cut_top(GAP)
+        ui.canvas.paragraph(f"Runs, bots and scores are kept in {saves()}", box, SMALL, FAINT)
 
-        table = widgets.panel(canvas, right, "Keys")
-        heads = table.cut_top(24)
-        heads.cut_left(70)
+    def _ask_key(self, person: int, control: str) -> None:
+        self.window.push(KeyQuestion(self.window, person, control))
+
+    def _draw_keys(self, ui: Ui, box: Box) -> None:
+        form, preferences = Form(ui, box, 70), self.window.preferences
+        heads = box.cut_top(24)
+        heads.cut_left(form.indent)
         for person, head in enumerate(heads.columns(1, 1, 1, 1)):
-            canvas.text(f"Player {person + 1}", head, LABEL, MUTED, 0.5)
+            ui.canvas.text(f"Player {person + 1}", head, LABEL, MUTED, 0.5)
         for control in CONTROLS:
-            for person, cell in enumerate(
-                widgets.labelled(canvas, table, control.capitalize(), 70).columns(1, 1, 1, 1)
-            ):
-                ask = functools.partial(lambda *which: window.push(KeyQuestion(window, *which)), person, control)
+            for person, cell in enumerate(form.row(control.capitalize()).columns(1, 1, 1, 1)):
+                ask = functools.partial(self._ask_key, person, control)
                 widgets.button(ui, cell, key_name(preferences.keys[person][control]), ask, name=f"{control} {person}")
-        widgets.button(
-            ui,
-            table.cut_top(ROW, 16).cut_right(160),
-            "Reset the keys",
-            lambda: setattr(preferences, "keys", default_keys()),
-        )
-        for sentence in (
-            "Keys go by position and are named as on a US keyboard. Playing alone, you have the first two sets.",
-            "Gamepads: the stick or cross moves, A bombs or accepts, B waits or goes back.",
-            "Start pauses, and Y lists a screen's commands.",
-        ):
-            canvas.paragraph(sentence, table, BODY, MUTED)
-            table.cut_top(6)
+        reset = box.cut_top(ROW, 16).cut_right(160)
+        widgets.button(ui, reset, "Reset the keys", lambda: setattr(preferences, "keys", default_keys()))
+        for sentence in NOTES:
+            ui.canvas.paragraph(sentence, box, BODY, MUTED)
+            box.cut_top(6)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        header(ui.canvas, box, "Settings")
+        left, right = box.columns(2, 3)
+        self._draw_general(ui, widgets.panel(ui.canvas, left, "General"))
+        self._draw_keys(ui, widgets.panel(ui.canvas, right, "Keys"))

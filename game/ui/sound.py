@@ -19,12 +19,8 @@ def _tone(start: float, end: float, seconds: float, loudness: float = 0.4) -> Wa
 
 
 def _tune(*notes: float, each: float) -> Wave:
-    return np.concatenate(
-        [
-            _tone(note, note, each * (2.5 if last else 1))
-            for note, last in zip(notes, [*[False] * (len(notes) - 1), True], strict=True)
-        ]
-    )
+    *run_up, last = notes
+    return np.concatenate([*(_tone(note, note, each) for note in run_up), _tone(last, last, 2.5 * each)])
 
 
 def _blast() -> Wave:

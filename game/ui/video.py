@@ -1,7 +1,7 @@
 """A replay as an MP4 or a GIF. It needs no display."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +22,15 @@ LAST_LOOK = 1.5  # seconds
 _GIF_FILTER = "split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle"
 
 
-def frames(replay: Replay, size: tuple[int, int], rate: int, longest: float) -> Iterator[pygame.Surface]:
+def frames(
+    replay: Replay, size: tuple[int, int], rate: int, longest: float, on_progress: Callable[[float], None]
+) -> Iterator[pygame.Surface]:
     stage, canvas = Stage(Match(replay.setup)), Canvas(pygame.Surface(size), size[0] / 960)
     turns = len(replay.actions)
     pace = max(replay.setup.settings.pace, turns / longest)
-    for frame in range(round((turns / pace + LAST_LOOK) * rate)):
+    count = round((turns / pace + LAST_LOOK) * rate)
+    for frame in range(count):
+        on_progress(frame / count)
         stage.now, due = frame / rate, frame / rate * pace
         while stage.match.turn < min(due, turns):
             stage.play(replay.actions[stage.match.turn])
@@ -55,11 +59,11 @@ def write_frames(path: Path, pictures: Iterable[pygame.Surface], size: tuple[int
                 writer.send(pygame.image.tobytes(picture, "RGB"))
 
 
-def export_video(replay: Replay, path: Path) -> None:
+def export_video(replay: Replay, path: Path, on_progress: Callable[[float], None]) -> None:
     try:
         imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError as error:  # on a system that imageio-ffmpeg brings no build for
         raise UserError(str(error)) from error
     suffix = path.suffix.lower()
     size, rate = FORMATS[suffix]
-    write_frames(path, frames(replay, size, rate, LONGEST[suffix]), size, rate)
+    write_frames(path, frames(replay, size, rate, LONGEST[suffix], on_progress), size, rate)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from game.ui import theme
 from game.ui.box import Box
 from game.ui.canvas import LEADING, Canvas
-from game.ui.focus import Scroll, Spot, Ui
+from game.ui.focus import Entry, Scroll, Spot, Ui
 from game.ui.theme import (
     BACK,
     BODY,
@@ -26,7 +26,6 @@ from game.ui.theme import (
 )
 
 Value = TypeVar("Value")
-LONGEST_TEXT = 200
 
 
 def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
@@ -36,6 +35,13 @@ def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
     if title:
         canvas.text(title, inside.cut_top(20, 6), LABEL, MUTED)
     return inside
+
+
+def card(canvas: Canvas, box: Box) -> Box:
+    """The ground of whatever lies over a screen."""
+    canvas.fill(box.inset(-1), LINE, 17)
+    canvas.fill(box, PANEL, 16)
+    return box
 
 
 def plate(ui: Ui, spot: Spot, colour: Colour = RAISED) -> bool:
@@ -78,6 +84,19 @@ def choice(
         ui.canvas.line([(base, y - 5), (tip, y), (base, y + 5)], ui.accent if focused else MUTED, 1.6)
 
 
+def typed_text(ui: Ui, box: Box, text: str, selected: bool, hint: str = "") -> None:
+    """Text that is being edited, with its end in sight."""
+    canvas, y = ui.canvas, box.centre[1]
+    while text and canvas.width(text) > box.w:
+        text = text[1:]
+    width = canvas.width(text) if text else 0
+    if selected and text:
+        canvas.fill(Box(box.x - 2, y - 10, width + 4, 20), mix(BACK, ui.accent, 0.35), 3)
+    else:
+        canvas.fill(Box(box.x + width, y - 9, 1.5, 18), ui.accent)
+    canvas.text(text or hint, box, BODY, TEXT if text else FAINT)
+
+
 def text_field(
     ui: Ui,
     box: Box,
@@ -88,23 +107,17 @@ def text_field(
     press: Callable[[], object] | None = None,
 ) -> None:
     """What it holds is selected when the focus comes, so typing replaces it."""
-
-    def edit(typed: str) -> None:
-        kept, ui.focus.fresh = "" if ui.focus.fresh else value, False
-        change(kept[:-1] if typed == "\b" else (kept + typed)[:LONGEST_TEXT])
-
-    canvas, inside = ui.canvas, box.inset(10, 0)
+    canvas, inside, entry = ui.canvas, box.inset(10, 0), Entry(value, change)
     canvas.fill(box.inset(-1), LINE, 9)
-    focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, edit=edit), BACK)
-    shown = value
-    while focused and canvas.width(shown) > inside.w:  # keep the end, where the typing is, in sight
-        shown = shown[1:]
-    width = min(canvas.width(shown), inside.w) if shown else 0
-    if focused and ui.focus.fresh and value:
-        canvas.fill(Box(inside.x - 2, box.centre[1] - 10, width + 4, 20), mix(BACK, ui.accent, 0.35), 3)
-    elif focused:
-        canvas.fill(Box(inside.x + width, box.centre[1] - 9, 1.5, 18), ui.accent)
-    canvas.text(shown or hint, inside, BODY, TEXT if shown else FAINT)
+    focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, entry=entry), BACK)
+    if focused or box.has(ui.pointer):
+        icon = inside.cut_right(22, 6)
+        ui.add(Spot(f"spell {name}", icon.inset(-6, 0), lambda: ui.spell(entry), focusable=False))
+        canvas.sprite("keyboard", icon.centre, 22, 1 if icon.inset(-6, 0).has(ui.pointer) else 0.5)
+    if focused:
+        typed_text(ui, inside, value, ui.focus.fresh, hint)
+    else:
+        canvas.text(value or hint, inside, BODY, TEXT if value else FAINT)
 
 
 def slider(
@@ -127,11 +140,20 @@ def slider(
     canvas.dot(box.at(share, 0.5), 4.5, TEXT)
 
 
-def labelled(canvas: Canvas, form: Box, label: str, width: float = 110) -> Box:
-    """Cuts a row off the top of a form, writes its label, and returns the room for its control."""
-    row = form.cut_top(theme.ROW, 8)
-    canvas.text(label, row.cut_left(width), BODY, MUTED)
-    return row
+def progress(ui: Ui, box: Box, share: float) -> None:
+    ui.canvas.fill(box, LINE, box.h / 2)
+    ui.canvas.fill(Box(box.x, box.y, box.w * share, box.h), ui.accent, box.h / 2)
+
+
+def _scroll_bar(ui: Ui, track: Box, name: str, scroll: Scroll) -> None:
+    def drag(share: float) -> None:
+        scroll.move(round(share * scroll.total - scroll.shown / 2) - scroll.first)
+
+    grip = track.inset(-7, 0)
+    ui.add(Spot(f"scroll {name}", grip, point=drag, drags=True, focusable=False))
+    thumb = max(track.h * scroll.shown / scroll.total, 24)
+    top = track.y + (track.h - thumb) * scroll.first / (scroll.total - scroll.shown)
+    ui.canvas.fill(Box(track.x, top, track.w, thumb), MUTED if grip.has(ui.pointer) else FAINT, 2.5)
 
 
 def rows(ui: Ui, box: Box, name: str, total: int, height: float, gap: float = 6) -> Iterator[tuple[int, Box]]:
@@ -142,10 +164,7 @@ def rows(ui: Ui, box: Box, name: str, total: int, height: float, gap: float = 6)
     ui.scrolls.append(scroll)
     room = box.inset(0)
     if total > scroll.shown:
-        track = room.cut_right(5, 8)
-        thumb = max(track.h * scroll.shown / total, 24)
-        top = track.y + (track.h - thumb) * scroll.first / (total - scroll.shown)
-        ui.canvas.fill(Box(track.x, top, track.w, thumb), FAINT, 2.5)
+        _scroll_bar(ui, room.cut_right(5, 8), name, scroll)
     for index in range(scroll.first, min(scroll.first + scroll.shown, total)):
         yield index, room.cut_top(height, gap)
 

@@ -1,6 +1,5 @@
 """The window: a stack of screens, and the loop that feeds them events and draws the top one."""
 
-import collections
 import contextlib
 import time
 from collections.abc import Callable, Iterator
@@ -15,13 +14,15 @@ from game.ui import events, footer
 from game.ui.box import Box
 from game.ui.canvas import Canvas, sprite
 from game.ui.dialogs import Dialog, Waiting
-from game.ui.focus import Focus, Ui
-from game.ui.gamepads import PAD, Gamepads
-from game.ui.jobs import in_background
+from game.ui.focus import Entry, Focus, Ui
+from game.ui.gamepads import PAD
+from game.ui.inputs import INTERRUPTIONS, Inputs
+from game.ui.jobs import Meter, in_background
+from game.ui.keyboard import Keyboard
 from game.ui.preferences import SMALLEST_WINDOW, load_preferences
 from game.ui.screen import Command, Screen
 from game.ui.sound import Speaker
-from game.ui.theme import BACK, BAD, GOOD, MARGIN, Colour
+from game.ui.theme import BACK, BAD, GOOD, MARGIN, TEXT, Colour
 
 if TYPE_CHECKING:
     from game.players import Roster
@@ -30,7 +31,7 @@ __all__ = ["Screen", "Services", "Window"]
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
 HEARTBEAT = 0.25  # seconds between drawings of a still screen
-_POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
+POINTING = "Shift with the arrows, or the right stick, points at charts and heatmaps."
 
 
 class Services(Protocol):
@@ -57,16 +58,14 @@ class Window:
         self.native.minimum_size = SMALLEST_WINDOW
         self.native.set_icon(sprite("bomb", 64))
         self.set_full_screen(self.preferences.full_screen)
-        pygame.key.set_repeat(350, 50)
-        self.speaker, self.gamepads = Speaker(), Gamepads()
+        self.speaker, self.inputs = Speaker(), Inputs()
         self.stack: list[Screen] = []
         self.ui = Ui(Canvas(self.native.get_surface()), Focus())
         self.running = True
         self._load_services = load_services
         self._services: Future[Services] | None = None
-        self._events: collections.deque[pygame.Event] = collections.deque()
-        self._held: set[int] = set()
-        self._toast, self._toast_colour, self._toast_left = "", GOOD, 0.0
+        self._toast = footer.Toast()
+        self._own_pointer = False  # the pointer was moved without the mouse, so the system shows none
         self._stale = HEARTBEAT
         self._drawn: Screen | None = None
         if self.preferences.trouble:
@@ -111,8 +110,10 @@ class Window:
 
         return in_background(run)
 
-    def wait_for(self, label: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
-        self.push(Waiting(self, label, self.prepare(work), then))
+    def wait_for(
+        self, label: str, work: Callable[[], Result], then: Callable[[Result], object], meter: Meter | None = None
+    ) -> None:
+        self.push(Waiting(self, label, self.prepare(work), then, meter))
 
     def open(self, label: str, build: Callable[[], Screen], instead_of: Screen | None = None) -> None:
         """Builds a screen off the drawing thread."""
@@ -125,11 +126,11 @@ class Window:
         self.wait_for(label, build, show)
 
     def tell(self, text: str, colour: Colour = GOOD) -> None:
-        self._toast, self._toast_colour, self._toast_left = text, colour, 2.5 + len(text) / 20
+        self._toast = footer.Toast(text, colour)
 
     @property
     def message(self) -> str:
-        return self._toast if self._toast_left > 0 else ""
+        return self._toast.text if self._toast.showing else ""
 
     def play(self, sound: str) -> None:
         self.speaker.play(sound, self.preferences.volume)
@@ -174,7 +175,10 @@ class Window:
             commands = [
                 Command("", f"{command.label}  ({command.key})", command.run) for command in self.top.commands()
             ]
-            self.push(Dialog(self, "Commands", answers=commands))
+            self.push(Dialog(self, "Commands", POINTING, commands))
+
+    def _spell(self, entry: Entry) -> None:
+        self.push(Keyboard(self, entry))
 
     def _open_dropped(self, path: str) -> None:
         def build() -> Screen:
@@ -188,55 +192,43 @@ class Window:
 
     def _handle(self, event: pygame.Event) -> str:
         """Returns a sound if the event changed something, in which case the next must wait for a new drawing."""
-        ui, key = self.ui, events.key_of(event)
-        if event.type == pygame.KEYUP:
-            self._held.discard(event.scancode)
-        elif event.type == pygame.KEYDOWN:
-            event.repeated = event.scancode in self._held
-            self._held.add(event.scancode)
+        ui, key, repeated = self.ui, events.key_of(event), getattr(event, "repeated", False)
+        if event.type in events.POINTER_EVENTS and hasattr(event, "pos"):
+            units = ui.canvas.box.w / self.native.size[0]  # a dense display has more pixels than the window has points
+            ui.pointer, self._own_pointer = (event.pos[0] * units, event.pos[1] * units), False
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            if event.type == pygame.QUIT or not any(later.type == pygame.QUIT for later in self._events):
-                self.quit()
-        elif event.type in (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED):
-            self._held.clear()
+            self.quit()
+        elif event.type in INTERRUPTIONS:
             self.top.interrupt()
         elif event.type == pygame.DROPFILE:
             self._open_dropped(event.file)
-        elif self.top.take(event) or (getattr(event, "repeated", False) and key not in events.REPEATING):
+        elif (repeated and key not in events.REPEATING) or self.top.take(event):
             pass
         elif key == "F11":
             self.set_full_screen(not self.preferences.full_screen)
         elif key == "F1":
             self._show_commands()
+        elif key in events.POINTING:
+            events.nudge_pointer(ui, key, repeated)
+            self._own_pointer = True
         elif key:
             return events.press_key(ui, self.top.commands(), key, event.type == PAD)
-        elif event.type == pygame.TEXTINPUT and (spot := ui.named(ui.focus.name)) and spot.edit:
-            spot.edit(event.text)
-            return "move"
-        elif event.type in _POINTER_EVENTS:
-            if hasattr(event, "pos"):  # in the window's points, of which a dense display has fewer than pixels
-                units = ui.canvas.box.w / self.native.size[0]
-                ui.pointer = (event.pos[0] * units, event.pos[1] * units)
+        elif event.type == pygame.TEXTINPUT:
+            return events.type_text(ui, event.text)
+        elif event.type in events.POINTER_EVENTS:
             return events.use_pointer(ui, event)
         return ""
 
-    def _take_events(self) -> None:
-        for raw in pygame.event.get():
-            self._events.extend(self.gamepads.translate(raw))
-        while self._events and self.top is self._drawn:
-            event, self._stale, top, sound = self._events.popleft(), HEARTBEAT, self.top, "move"
+    def _take_events(self, seconds: float) -> None:
+        self.inputs.gather(seconds)
+        while self.inputs.waiting and self.top is self._drawn:
+            event, self._stale, top, sound = self.inputs.waiting.popleft(), HEARTBEAT, self.top, "move"
             with self._explaining():
                 sound = self._handle(event)
-            if (
-                self.top is not top
-                and event.type == pygame.KEYDOWN
-                and self._events
-                and self._events[0].type == pygame.TEXTINPUT
-            ):
-                self._events.popleft()  # the key that opened a screen must not also be typed into it
-            if sound == "again":
-                self._held.discard(getattr(event, "scancode", 0))
-                self._events.appendleft(event)
+            if self.top is not top:
+                self.inputs.drop_text_of(event)
+            if sound == events.AGAIN:
+                self.inputs.waiting.appendleft(event)
             if sound:
                 self.play(sound)
                 break
@@ -251,7 +243,7 @@ class Window:
 
     def _paint_below(self, canvas: Canvas) -> None:
         below = next(screen for screen in reversed(self.stack) if not screen.modal)
-        self._paint(Ui(canvas, below.focus, accent=below.accent, calm=True), below)
+        self._paint(Ui(canvas, below.focus, accent=below.accent, calm=True, device=self.inputs.device), below)
         canvas.surface.fill((95, 95, 105), special_flags=pygame.BLEND_MULT)
 
     def draw(self) -> None:
@@ -259,24 +251,28 @@ class Window:
         if surface is not canvas.surface or Canvas(surface).scale != canvas.scale or screen is not self._drawn:
             canvas = Canvas(surface)
         canvas.painted = False
-        ui = self.ui = Ui(canvas, screen.focus, self.ui.pointer, screen.accent, self.preferences.reduced_motion)
+        calm, device = self.preferences.reduced_motion, self.inputs.device
+        ui = self.ui = Ui(canvas, screen.focus, self.ui.pointer, screen.accent, calm, device, self._spell)
         if screen.modal:
             canvas.layer("below", None, canvas.box, BACK, self._paint_below)
         else:
             surface.fill(BACK)
         strip = self._paint(ui, screen)
-        footer.draw_footer(ui, strip, screen.commands(), Command("F1", "More", self._show_commands))
-        if self.message:
-            footer.draw_toast(canvas, Box(0, 0, canvas.box.w, strip.y - 8), self.message, self._toast_colour)
+        footer.draw_footer(ui, strip, screen, Command("F1", "More", self._show_commands))
+        if self._toast.showing:
+            self._toast.draw(canvas, Box(0, 0, canvas.box.w, strip.y - 8))
+        if self._own_pointer:
+            canvas.dot(ui.pointer, 5, BACK)
+            canvas.dot(ui.pointer, 3.5, TEXT)
         self.native.flip()
-        self._drawn, self._stale = screen, 0.0
+        self._drawn, self._stale = screen, HEARTBEAT if ui.recover_focus() else 0.0
 
     def frame(self, seconds: float) -> None:
         """Events, then `seconds` of time, then a drawing if anything may have changed."""
-        self._take_events()
+        self._take_events(seconds)
         with self._explaining():
             self.top.update(seconds)
-        self._toast_left -= seconds
+        self._toast.shown += seconds
         self._stale += seconds
         if self.top.animated or self._stale >= HEARTBEAT or self.top is not self._drawn:
             self.draw()
@@ -284,7 +280,7 @@ class Window:
     @property
     def busy(self) -> bool:
         """Whether events or a job are still to be dealt with."""
-        return bool(self._events) or isinstance(self.top, Waiting) or self.top is not self._drawn
+        return bool(self.inputs.waiting) or isinstance(self.top, Waiting) or self.top is not self._drawn
 
     def run(self, on_frame: Callable[[float], Any] = lambda seconds: None) -> None:
         """`on_frame` is told how long each frame's work took."""

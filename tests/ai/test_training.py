@@ -15,7 +15,8 @@ from ai.bots import load_bot
 from ai.draft import Draft, start_race
 from ai.learners.configs import DQN, PPO, QLearning
 from ai.metrics import read_metrics
-from ai.runs import Plan, create_run, find_run
+from ai.plan import Plan
+from ai.runs import create_run, find_run
 from game.bomberman.settings import Bomberman
 from game.files import ROOT
 from game.snake.settings import Snake

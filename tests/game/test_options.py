@@ -21,6 +21,8 @@ def test_names_and_numbers_can_be_typed_in_any_usual_way():
     assert QLearning(exploration="Max_Boltzmann ", training_games="10,000") == QLearning()
     assert DQN(step_reward="−0.1", games="4e5", curriculum="IEE") == DQN()
     assert PPO(steps="5_000_000", mask="ON") == PPO()
+    assert PPO(steps="5 M", learning_rate="0,004", discount=" ,99", batch="1\u202f024", clip="2E-1") == PPO()
+    assert QLearning(training_games="10k", temperature="1,000.5").temperature == 1000.5
 
 
 def test_a_mistyped_name_gets_the_nearest_match():
@@ -28,7 +30,7 @@ def test_a_mistyped_name_gets_the_nearest_match():
         QLearning(exploration="max-boltzman")
 
 
-@pytest.mark.parametrize("typed", ["0", "-1", "nan", "inf", "1e400", "9" * 5000, "1.5", "", "many"])
+@pytest.mark.parametrize("typed", ["0", "-1", "nan", "inf", "1e400", "9" * 5000, "1.5", "1,5", "", "k", "many"])
 def test_an_impossible_count_is_refused_with_the_range(typed):
     with pytest.raises(UserError, match="generations must be a whole number from 1 to 1,000,000"):
         QLearning(generations=typed)

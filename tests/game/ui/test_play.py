@@ -118,14 +118,14 @@ def test_one_key_shows_each_seats_heatmaps_in_turn(person):
 
 def test_a_race_offers_only_boards_that_its_bot_can_play(person):
     person.press("p")
-    person.click("game")
+    person.click("Game")
     lobby, sizes = person.screen, set()
     while lobby.settings.size != (12, 8):
-        person.click("size", across=0.1)
+        person.click("Size", across=0.1)
     while lobby.seats[1] != "paper":
         person.click("seat 1", across=0.1)
     for _ in range(6):
-        person.click("size")
+        person.click("Size")
         sizes.add(lobby.settings.board())
     assert sizes == {"6x5", "8x7", "9x8", "12x8"}
 
@@ -133,8 +133,8 @@ def test_a_race_offers_only_boards_that_its_bot_can_play(person):
 def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_and_the_replays(person, saves):
     person.press("l", "r")
     person.type("Zoë")
-    person.click("game")
-    for name in ("size",) * 3 + ("pace",) * 2:
+    person.click("Game")
+    for name in ("Size",) * 3 + ("Speed",) * 2:
         person.click(name, across=0.1)
     person.click("Begin")
     assert person.where == "Briefing"
