@@ -15,6 +15,7 @@ from ai.tensors import all_arrays, reading_tensors, save_tensors
 from game.catalog import read_settings
 from game.engine import Encoding, Sight, View
 from game.errors import UserError
+from game.files import check_numbers
 from game.kernel import Array
 from game.players import Thought
 from game.settings import Settings
@@ -54,9 +55,8 @@ class Card:
     commands: tuple[str, ...] = ()  # what made it
 
     def __post_init__(self) -> None:
-        numbers = (self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind)
-        if not all(math.isfinite(number) and number >= 0 for number in numbers):
-            raise ValueError("a number on its card is out of range")
+        check_numbers((self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind), 0)
+        check_numbers(number for number in (self.epsilon, self.temperature, self.step_reward) if number is not None)
 
     @property
     def is_policy(self) -> bool:

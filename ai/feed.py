@@ -9,6 +9,7 @@ from ai.rehearsal import get_ready
 from ai.runs import Run, Status
 from game.errors import UserError, explain
 from game.kernel import Array
+from game.settings import Settings
 
 
 class Feed:
@@ -19,6 +20,7 @@ class Feed:
         self.bot: Bot | None = None
         self.moment: Path | None = None  # the snapshot to show, or None to follow the newest
         self.trouble = ""
+        self._stages = {stage.board(): stage for stage in self.plan.settings.stages()}
         self._with_weights, self._metrics, self._unshown = with_weights, Metrics(run.metrics), False
         self._loaded: tuple[Path, int] | None = None
         if with_weights:
@@ -59,6 +61,11 @@ class Feed:
         with contextlib.suppress(FileNotFoundError):
             if (version := (path, path.stat().st_mtime_ns)) != self._loaded:
                 self.bot, self._loaded = load_bot(path), version
+
+    @property
+    def board(self) -> Settings:
+        """What the run is tested on now."""
+        return self._stages.get(self.status.size, self.plan.settings)
 
     @property
     def place(self) -> int:

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from game.errors import UserError
-from game.files import opening
+from game.files import check_numbers, opening
 from game.kernel import Array
 
 VERSION = 1
 PIECE = 48_000  # bytes parsed at a time: numpy holds up every other thread while it parses
+SIZE_LIMIT = 1_000_000_000
 REQUIRED = ("test", "games", "total_steps", "seconds", "version")
 
 
@@ -28,7 +29,7 @@ class Metrics:
         """Takes in the next whole rows, and returns whether anything changed. A resumed run may have cut rows off."""
         if not self.path.exists():
             return False
-        with opening(self.path, "metrics file"), self.path.open("rb") as file:
+        with opening(self.path, "metrics file", SIZE_LIMIT), self.path.open("rb") as file:
             file.seek(self._offset - len(self._last_line))
             if file.read(len(self._last_line)) != self._last_line:
                 self._start_over()
@@ -44,6 +45,7 @@ class Metrics:
                 table = np.loadtxt(io.BytesIO(b"".join(rows)), delimiter=",", ndmin=2).reshape(len(rows), len(names))
                 if table[:, names.index("version")].max() > VERSION:
                     raise UserError("A newer Fuse & Fang wrote these metrics. Upgrade to open them.")
+                check_numbers([np.abs(table[:, np.array(names) != "loss"]).max()])  # a loss may truly overflow
                 self._pieces.append(table)
             self.names, self._last_line = names, lines[-1]
             self._offset += sum(map(len, lines))
@@ -61,3 +63,16 @@ def read_metrics(path: Path) -> dict[str, Array]:
     while metrics.read_some():
         pass
     return metrics.columns()
+
+
+def cut_back(path: Path, tests: int) -> None:
+    """Drops the rows after the first `tests`."""
+    kept = 0
+    if tests:
+        with opening(path, "metrics file", SIZE_LIMIT):
+            rows = path.read_bytes().splitlines(keepends=True)[: tests + 1]
+            if len(rows) <= tests or not rows[-1].endswith(b"\n"):
+                raise UserError("It has lost rows since the run was saved. Put the whole file back.")
+            kept = sum(map(len, rows))
+    with path.open("ab") as file:
+        file.truncate(kept)

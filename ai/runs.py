@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
@@ -14,7 +13,7 @@ import filelock
 
 from ai.plan import Plan
 from game.errors import UserError, pick, plain
-from game.files import file_name, reading_json, replacing, saves, stamp, write_json
+from game.files import check_numbers, drafting, file_name, reading_json, replacing, saves, stamp, write_json
 
 VERSION = 1
 LEVELS = ("paper", "easy", "medium", "hard", "champion")
@@ -39,19 +38,11 @@ class Status:
     updated: float = 0.0
 
     def __post_init__(self) -> None:
-        numbers = (
-            self.spent,
-            self.games,
-            self.steps,
-            self.seconds,
-            self.steps_per_second,
-            self.seconds_left or 0,
-            self.best or 0,
-            self.updated,
-            *self.curve,
-        )
-        if not (all(abs(number) < 1e18 for number in numbers) and isinstance(self.state + self.reason, str)):
-            raise ValueError("a number is out of range")
+        counts = (self.spent, self.games, self.steps, self.seconds, self.steps_per_second, self.seconds_left or 0)
+        check_numbers(counts, least=0)
+        check_numbers((0 if self.best is None else self.best, self.updated, *self.curve))
+        if not all(isinstance(text, str) for text in (self.state, self.reason, "" if self.size is None else self.size)):
+            raise TypeError("its state, reason and size must be text")
 
 
 @dataclass(frozen=True)
@@ -241,8 +232,6 @@ def create_run(plan: Plan, name: str | None = None, parent: Path | None = None) 
     if parent is None:
         parent = runs_folder()
         name = fresh_name(f"{plan.settings.game}-{plan.config.learner}") if name is None else free_name(name)
-    parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=parent) as drafts:
-        draft = Run(Path(drafts, "run"))
-        draft.write_plan(plan)
-        return Run(draft.folder.rename(parent / str(name)))
+    with drafting(folder := parent / str(name)) as draft:
+        Run(draft).write_plan(plan)
+    return Run(folder)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,3 +40,10 @@ def all_arrays(file: Any) -> dict[str, Array]:
     """Copies, so that they outlive the file."""
     names = file.keys()
     return {name: np.array(file.get_tensor(name)) for name in names}
+
+
+def checksum(arrays: dict[str, Array], header: dict[str, Any]) -> int:
+    total = zlib.crc32(json.dumps(header).encode())
+    for name in sorted(arrays):
+        total = zlib.crc32(np.ascontiguousarray(arrays[name]).data, total)
+    return total

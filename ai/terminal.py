@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ai.runs import Run, Status
-from ai.training import train
+from ai.training import cores, train
 from game.errors import UserError
 from game.settings import Settings
 from game.words import duration, quantity
@@ -70,6 +70,7 @@ def evaluate_with_bar(
     from ai.bots import Bot
     from ai.roster import load_player
     from game.evaluation import evaluate
+    from game.players import Outsider
     from game.streams import game_seeds
 
     if len(opponents or ()) > settings.per_board - 1:
@@ -80,8 +81,10 @@ def evaluate_with_bar(
             raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
         player = player.but(mask=False, search=False)
     rivals = [load_player(rival, settings) for rival in opponents or ["scripted"]]
+    threads = 1 if any(isinstance(seated, Outsider) for seated in (player, *rivals)) else cores()
     with progress_bar(name, games) as show:
-        return evaluate(settings, player, rivals, game_seeds("eval", seed, games), lambda done: show(done, "")).report()
+        seeds = game_seeds("eval", seed, games)
+        return evaluate(settings, player, rivals, seeds, lambda done: show(done, ""), threads).report()
 
 
 def study_with_bar(game: str, todo: Sequence["Trial"], folder: Path, cores: int, cluster: str | None) -> dict[str, Any]:
@@ -93,9 +96,7 @@ def study_with_bar(game: str, todo: Sequence["Trial"], folder: Path, cores: int,
         raise UserError(f"{folder} holds no results to draw. Run the study first, or give its folder with --out.")
     from ai.studies.report import write_report
 
-    failed = [
-        {"run": name, "reason": row["reason"]} for name, row in results.runs.items() if row["state"] != "finished"
-    ]
+    failed = [{"run": name, "reason": reason} for name, reason in results.failures().items()]
     return {
         "report": str(write_report(game, results, folder)),
         "runs": len(results.runs) - len(failed),

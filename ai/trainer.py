@@ -15,10 +15,11 @@ import numpy as np
 from ai import metrics
 from ai.learners.learner import Progress, make_learner
 from ai.runs import Run, Status
-from ai.tensors import all_arrays, reading_tensors, save_tensors
+from ai.tensors import all_arrays, checksum, reading_tensors, save_tensors
 from game.errors import UserError, explain
 
 CHECKPOINT_VERSION = 1
+HEADER = ("learner", "status", "tests", "spacing", "kept")  # what a checkpoint holds beside its arrays
 SHOW_EVERY = 0.5  # seconds between new weights for the viewer
 SAVE_EVERY = 5.0  # seconds between checkpoints, at the least
 SAVING_SHARE = 0.01  # of the time, at the most
@@ -45,17 +46,17 @@ class Trainer:
 
     def _restore(self) -> None:
         with reading_tensors(self.run.checkpoint, "checkpoint", CHECKPOINT_VERSION) as (file, header):
-            self.learner.restore(all_arrays(file), header["learner"])
+            arrays = all_arrays(file)
+            found = checksum(arrays, {name: header[name] for name in HEADER})
+            if header.get("checksum", found) != found:  # kernels trust the states in it, and check no bounds
+                raise ValueError("its checksum is wrong")
+            self.learner.restore(arrays, header["learner"])
             self.status = Status(**header["status"])
             self.tests, self.spacing = int(header["tests"]), int(header["spacing"])
             self.kept = [(int(test), int(steps)) for test, steps in header["kept"]]
 
     def _cut_back(self) -> None:
-        self.run.metrics.touch()
-        rows = self.run.metrics.read_bytes().splitlines(keepends=True)[: self.tests + 1] if self.tests else []
-        if self.tests and (len(rows) <= self.tests or not rows[-1].endswith(b"\n")):
-            raise UserError(f"{self.run.metrics} has lost rows since the run was saved. Put the whole file back.")
-        os.truncate(self.run.metrics, sum(map(len, rows)))
+        metrics.cut_back(self.run.metrics, self.tests)
         self._drop_unkept_snapshots()
         for draft in self.run.folder.glob("**/.draft-*"):
             if time.time() - draft.stat().st_mtime > 60:  # left by a process that was killed as it wrote
@@ -120,13 +121,8 @@ class Trainer:
 
     def save(self) -> None:
         arrays, counters = self.learner.state()
-        header = {
-            "learner": counters,
-            "status": asdict(self.status),
-            "tests": self.tests,
-            "spacing": self.spacing,
-            "kept": self.kept,
-        }
+        header = dict(zip(HEADER, (counters, asdict(self.status), self.tests, self.spacing, self.kept), strict=True))
+        header["checksum"] = checksum(arrays, header)
         save_tensors(self.run.checkpoint, "checkpoint", CHECKPOINT_VERSION, arrays, header)
 
     def _note(self, progress: Progress, seconds: float) -> None:

@@ -2,7 +2,9 @@
 
 import functools
 import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,14 +87,30 @@ def evaluate(
     rivals: Sequence[Player],
     seeds: Array,
     on_progress: Callable[[int], None] = lambda games: None,
+    threads: int = 1,
 ) -> Results:
-    """One game for each seed, with `player` in seat 0. A game ends when that player's does."""
-    measured, endings = [], []
-    for first in range(0, len(seeds), AT_ONCE):
+    """One game for each seed, with `player` in seat 0. A game ends when that player's does.
+
+    The kernels let other threads run, so tables can be played on several, with the same results.
+    """
+    finished = dict.fromkeys(range(0, len(seeds), AT_ONCE), 0)  # by each table's first game
+    abandoned = threading.Event()
+
+    def play(first: int) -> tuple[dict[str, Array], Array]:
         table = Table.dealt(settings, seeds[first : first + AT_ONCE])
         for games in play_out(table, player, rivals):
-            on_progress(first + len(table.states) - len(games))
-        measured.append(table.engine.measure(table.states, np.zeros_like(table.everyone)))
-        endings.append(table.endings[:, 0].copy())
+            if abandoned.is_set():
+                break
+            if finished[first] != len(table.states) - len(games):
+                finished[first] = len(table.states) - len(games)
+                on_progress(sum(finished.values()))
+        finished[first] = len(table.states)
+        return table.engine.measure(table.states, np.zeros_like(table.everyone)), table.endings[:, 0].copy()
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            measured, endings = zip(*(pool.map if threads > 1 else map)(play, finished), strict=True)
+        finally:
+            abandoned.set()  # after Ctrl-C, the pool would otherwise wait for its games to end
     measures = {name: np.concatenate([part[name] for part in measured]) for name in settings.measures}
     return Results(settings, measures, np.concatenate(endings))

@@ -7,7 +7,7 @@ import re
 import tempfile
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from game.errors import UserError
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets"
 NAME_LIMIT = 60
+LARGEST_NUMBER = 1e18
 
 
 def saves() -> Path:
@@ -57,18 +58,24 @@ def _move(draft: Path, path: Path) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft to write, which then replaces `path` whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def drafting(path: Path) -> Iterator[Path]:
+    """Yields a place to make a file or folder, which then takes `path` whole or not at all."""
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            _move(draft, path)
+            yield Path(folder, path.name)
+            _move(Path(folder, path.name), path)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft of a file, which is on the disk before it replaces `path`."""
+    with drafting(path) as draft:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
@@ -89,6 +96,12 @@ def opening(path: Path, kind: str, limit: int | None = None) -> Iterator[None]:
         raise UserError(f"{path}: {error}") from error
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise UserError(f"{path} is damaged or is not a {kind} ({type(error).__name__}: {error}).") from error
+
+
+def check_numbers(numbers: Iterable[float], least: float = -LARGEST_NUMBER) -> None:
+    """For use within `opening`. Nothing that we write is near the limits, and NaN is outside them."""
+    if not all(least <= number <= LARGEST_NUMBER for number in numbers):
+        raise ValueError("a number is out of range")
 
 
 def stamp(kind: str, version: int) -> dict[str, Any]:

@@ -97,3 +97,12 @@ def gather_bits(eights: Array, start: int, stop: int, bits: int) -> np.uint64:
         flags = ((eights.flat[eight] & each * u(bits)) + each * u(127)) >> u(7) & each
         gathered |= (flags * u(0x0102040810204080)) >> u(56) << u(8 * (eight - start))
     return gathered
+
+
+@inner_kernel
+def count_bits(word: np.uint64) -> int:
+    total = 0
+    while word:
+        word &= word - np.uint64(1)
+        total += 1
+    return total

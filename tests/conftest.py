@@ -1,4 +1,5 @@
 import os
+import shutil
 
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ[f"{library}_NUM_THREADS"] = "1"
@@ -27,6 +28,24 @@ def saves(tmp_path, monkeypatch):
     for run in all_runs():
         if run.is_locked():
             run.ask("stop")
+
+
+@pytest.fixture(scope="session")
+def showroom(tmp_path_factory):
+    from furniture import furnish
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FUSEFANG_SAVES", str(folder := tmp_path_factory.mktemp("showroom")))
+        furnish()
+    return folder
+
+
+@pytest.fixture
+def furnished(showroom, saves):
+    shutil.copytree(showroom, saves)
+    for age, name in enumerate(("snake", "thesis")):  # the list of runs goes by these times
+        os.utime(saves / "runs" / name, (0, 1000 - age))
+    return saves
 
 
 @pytest.fixture

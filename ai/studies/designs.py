@@ -13,6 +13,7 @@ from game.options import Size
 from game.settings import Settings
 from game.snake.settings import Snake
 
+FINAL_GAMES = 500  # fresh ones, on which each run is measured when it has finished
 SNAKE_SETTINGS = {1: (0.001, -0.1), 2: (0.002, -0.01), 3: (0.005, -0.02)}  # learning rate, step reward
 
 
@@ -27,6 +28,7 @@ class Part:
     seconds: float  # that one run took on one core of the machine in docs/speed.md, roughly
     quick: tuple[int, int] | None  # seeds and budget under --quick; None leaves the part out
     common_board: Settings | None = None  # where every arm is also tested
+    redraws: str = ""  # which of the paper's figures
 
 
 @dataclass(frozen=True)
@@ -46,23 +48,26 @@ class Trial:
         return f"{self.part}-{self.arm}-s{self.plan.seed}-{digest & 0xFFFF:04x}"
 
 
-def _dqn_part(
-    name: str,
-    title: str,
-    setting: int,
-    fixed: Snake,
-    games: int,
-    seeds: int,
-    seconds: float,
-    quick: tuple[int, int] | None,
-) -> Part:
+def _dqn_arms(setting: int, fixed: Snake, games: int) -> dict[str, tuple[Settings, Config]]:
     rate, reward = SNAKE_SETTINGS[setting]
     config = DQN(games=games, learning_rate=rate, step_reward=reward, device="cpu")
-    arms: dict[str, tuple[Settings, Config]] = {
-        "iee": (Snake(), config),
-        "fixed": (fixed, config.but(curriculum="fixed")),
-    }
-    return Part(name, title, arms, seeds, seconds, quick, fixed)
+    return {"iee": (Snake(), config), "fixed": (fixed, config.but(curriculum="fixed"))}
+
+
+def _setting_part(setting: int, redraws: str = "") -> Part:
+    title = "DQN, setting {}: learning rate {}, step reward {}".format(setting, *SNAKE_SETTINGS[setting])
+    return Part(f"setting-{setting}", title, _dqn_arms(setting, Snake(), 30_000), 3, 300, (1, 2500), Snake(), redraws)
+
+
+def _figure_5_part() -> Part:
+    board, title = Snake(size=Size(9, 8)), "DQN, setting 1, against fixed 9x8"
+    arms, redraws = _dqn_arms(1, board, 150_000), "figure 5 (left), and the top of figure 7 (right)"
+    return Part("figure-5", title, arms, 1, 1800, None, board, redraws)
+
+
+def _thesis_part() -> Part:
+    arms: dict[str, tuple[Settings, Config]] = {name: (Bomberman(), QLearning(name)) for name in EXPLORATIONS}
+    return Part("thesis", "Eight exploration methods", arms, seeds=20, seconds=22, quick=(3, 20))
 
 
 def _ppo_part(size: Size, seconds: float, quick: tuple[int, int] | None) -> Part:
@@ -74,31 +79,12 @@ def _ppo_part(size: Size, seconds: float, quick: tuple[int, int] | None) -> Part
 
 
 STUDIES = {
-    "bomberman": [
-        Part(
-            "thesis",
-            "Eight exploration methods",
-            {name: (Bomberman(), QLearning(exploration=name)) for name in EXPLORATIONS},
-            20,
-            22,
-            (3, 20),
-        )
-    ],
+    "bomberman": [_thesis_part()],
     "snake": [
-        *(
-            _dqn_part(
-                f"setting-{n}",
-                f"DQN, setting {n}: learning rate {rate}, step reward {reward}",
-                n,
-                Snake(),
-                30_000,
-                3,
-                300,
-                (1, 2500),
-            )
-            for n, (rate, reward) in SNAKE_SETTINGS.items()
-        ),
-        _dqn_part("figure-5", "DQN, setting 1, against fixed 9x8", 1, Snake(size=Size(9, 8)), 150_000, 1, 1800, None),
+        _setting_part(1),
+        _setting_part(2, "the top of figure 6 (left), and the middle of figure 7 (right)"),
+        _setting_part(3, "the bottom of figure 6 (left), and of figure 7 (right)"),
+        _figure_5_part(),
         _ppo_part(Size(12, 8), 33, (2, 1_000_000)),
         _ppo_part(Size(24, 16), 70, None),
     ],
@@ -125,13 +111,6 @@ def trials(
             for arm in dict.fromkeys(pick(name, part.arms, "arm") for name in arms or part.arms):
                 settings, full = part.arms[arm]
                 config = full.but(**{full.unit: budget or usual_budget or full.budget})
-                found.append(
-                    Trial(
-                        part.name,
-                        arm,
-                        Plan.of(settings, config, seed),
-                        part.common_board,
-                        part.seconds * config.budget / full.budget,
-                    )
-                )
+                seconds = part.seconds * config.budget / full.budget
+                found.append(Trial(part.name, arm, Plan.of(settings, config, seed), part.common_board, seconds))
     return found

@@ -1,18 +1,19 @@
 """A study's raw results: `runs.csv` with a row for each run, and `curves.csv` with a row for each test."""
 
 import csv
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from game.files import opening
+from game.errors import UserError
+from game.files import check_numbers, opening
 from game.kernel import Array
 from game.spreadsheet import write_csv
 
 Row = dict[str, Any]
+SIZE_LIMIT = 500_000_000
 _TEXT = ("part", "arm", "run", "state", "reason", "size")
 
 
@@ -31,10 +32,9 @@ class Results:
         """By run and test."""
         return np.array([[test[column] for test in self.curves[row["run"]]] for row in self.finished(part, arm)])
 
-    def arms(self, part: str) -> list[str]:
-        return list(
-            dict.fromkeys(row["arm"] for row in self.runs.values() if (row["part"], row["state"]) == (part, "finished"))
-        )
+    def failures(self) -> dict[str, str]:
+        """The reason, by run."""
+        return {name: row.get("reason", "") for name, row in self.runs.items() if row["state"] != "finished"}
 
     def save(self, folder: Path) -> None:
         """The curves go first: a run counts as done once it is in `runs.csv`."""
@@ -53,21 +53,32 @@ def _write(path: Path, rows: list[Row]) -> None:
     write_csv(path, header, cells)
 
 
-def _read(path: Path) -> Iterable[Row]:
+def _read(path: Path) -> list[Row]:
     with path.open(newline="", encoding="utf-8-sig") as file:
-        for row in csv.DictReader(file):
-            yield {name: cell if name in _TEXT else float(cell) for name, cell in row.items() if cell}
+        try:
+            table = csv.DictReader(file)
+            if "run" not in (table.fieldnames or ()):
+                raise ValueError("it has no column of runs")
+            rows = [
+                {name: cell if name in _TEXT else float(cell) for name, cell in row.items() if cell} for row in table
+            ]
+        except csv.Error as error:
+            raise ValueError(str(error)) from error
+    check_numbers(cell for row in rows for cell in row.values() if isinstance(cell, float))
+    return rows
 
 
 def load_results(folder: Path) -> Results:
     results = Results()
     if (folder / "runs.csv").exists():
-        with opening(folder / "curves.csv", "study's curves file"):
-            for row in _read(folder / "curves.csv"):
-                results.curves.setdefault(row.pop("run"), []).append(row)
-        with opening(folder / "runs.csv", "study's runs file"):
+        with opening(folder / "runs.csv", "study's runs file", SIZE_LIMIT):
             for row in _read(folder / "runs.csv"):
-                if row["state"] == "finished" and len(results.curves[row["run"]]) != row["tests"]:
-                    raise ValueError(f"curves.csv lacks some of the tests of {row['run']}")
                 results.runs[row["run"]] = row | {"part": row["part"], "arm": row["arm"], "seed": int(row["seed"])}
+            tests = {name: row["tests"] for name, row in results.runs.items() if row["state"] == "finished"}
+        with opening(folder / "curves.csv", "study's curves file", SIZE_LIMIT):
+            for row in _read(folder / "curves.csv") if tests else ():
+                results.curves.setdefault(row.pop("run"), []).append(row)
+            for name, count in tests.items():
+                if len(results.curves.get(name, ())) != count:
+                    raise UserError(f"It does not have the {count:g} tests that runs.csv gives for {name}.")
     return results

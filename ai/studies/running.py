@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from ai.runs import Run, create_run, runs_folder
-from ai.studies.designs import Trial
+from ai.studies.designs import FINAL_GAMES, Trial
 from ai.studies.results import Results, Row, load_results
 from ai.training import interruptions, train
 from ai.workers import workers
 from game.errors import UserError, explain
+from game.files import drafting
 from game.words import counted, duration
 
-FINAL_GAMES = 500
 CURVE_COLUMNS = ("games", "total_steps", "width", "height", "win_rate", "points", "score", "fill", "steps", "epsilon")
 
 
@@ -60,10 +60,8 @@ def work(trial: Trial, parent: Path | None) -> tuple[Row, list[Row], bytes | Non
 
 def _unpack(archive: bytes, run: Run) -> None:
     if not run.folder.exists():
-        run.folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=run.folder.parent) as drafts:
-            zipfile.ZipFile(io.BytesIO(archive)).extractall(Path(drafts, "run"))
-            Path(drafts, "run").rename(run.folder)
+        with drafting(run.folder) as draft:
+            zipfile.ZipFile(io.BytesIO(archive)).extractall(draft)
 
 
 def _earlier_results(trials: Sequence[Trial], folder: Path) -> Results:

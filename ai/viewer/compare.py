@@ -43,10 +43,10 @@ class Compare(Screen):
         self._troubles = Troubles(window)
 
     def opened(self) -> None:
-        self._poller = Repeating(self._poll, 0.3)
+        self.poller = Repeating(self._poll, 0.3)
 
     def close(self) -> None:
-        self._poller.stop()
+        self.poller.stop()
 
     def _poll(self) -> bool:
         feeds = self.feeds
@@ -62,7 +62,7 @@ class Compare(Screen):
 
     def _set(self, name: str, value: object) -> None:
         setattr(self, name, value)
-        self._poller.wake()
+        self.poller.wake()
 
     def _toggle(self, run: Run) -> None:
         others = {other: feed for other, feed in self.feeds.items() if other != run}
@@ -81,7 +81,7 @@ class Compare(Screen):
         ]
 
     def update(self, seconds: float) -> None:
-        self._poller.check()
+        self.poller.check()
         self._troubles.note(" ".join(feed.trouble for feed in self.feeds.values() if feed.trouble))
 
     def draw(self, ui: Ui, box: Box) -> None:

@@ -12,7 +12,7 @@ from game.ui.box import Box
 from game.ui.focus import Ui
 from game.ui.jobs import Repeating
 from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, GAP
+from game.ui.theme import ACCENTS, GAP, PAD
 from game.ui.transport import Transport
 from game.ui.window import Window
 
@@ -36,10 +36,10 @@ class SideBySide(Screen):
         return any(more)
 
     def opened(self) -> None:
-        self._poller = Repeating(self._poll, 0.25)
+        self.poller = Repeating(self._poll, 0.25)
 
     def close(self) -> None:
-        self._poller.stop()
+        self.poller.stop()
         for exhibit in self.exhibits:
             exhibit.lens.choose("")
 
@@ -67,7 +67,7 @@ class SideBySide(Screen):
         ]
 
     def update(self, seconds: float) -> None:
-        self._poller.check()
+        self.poller.check()
         if (moments := [exhibit.feed.moment for exhibit in self.exhibits]) != self._moments:
             self._moments = moments
             self._deal(self.exhibits[0].seed)
@@ -82,7 +82,7 @@ class SideBySide(Screen):
         )
         for index, (exhibit, half) in enumerate(zip(self.exhibits, box.columns(1, 1), strict=True)):
             actions = exhibit.feed.plan.settings.actions
-            exhibit.draw_timeline(ui, half.cut_bottom(26, 6), f"timeline {index}", self._poller.wake)
+            exhibit.draw_timeline(ui, half.cut_bottom(26, 6).inset(PAD, 0), f"timeline {index}", self.poller.wake)
             mind.draw_wants(
                 ui,
                 half.cut_bottom(46 + 18 * len(actions), GAP),

@@ -49,17 +49,17 @@ class Train(Screen):
             self.listed = [(run, run.summary()) for run in sorted(all_runs(), key=lambda run: places.get(run, -1))]
 
     def opened(self) -> None:
-        self._poller = Repeating(self._look_if_shown, 1.0)
+        self.poller = Repeating(self._look_if_shown, 1.0)
 
     def uncover(self) -> None:
-        self._poller.wake()
+        self.poller.wake()
         try:
             self.settings = self.draft.settings()
         except UserError:  # the full form was left with a mistake in it
             self._choose(Draft.usual(self.settings, self.draft.learner.learner))
 
     def close(self) -> None:
-        self._poller.stop()
+        self.poller.stop()
 
     def _choose(self, draft: Draft) -> None:
         self.draft, self.settings, self.accent = draft, draft.settings(), ACCENTS[draft.game.game]

@@ -50,31 +50,25 @@ class Watch(Screen):
         self._troubles, self._failure = Troubles(window), ""
 
     def opened(self) -> None:
-        self._poller = Repeating(self._poll, POLL)
+        self.poller = Repeating(self._poll, POLL)
 
     def close(self) -> None:
-        self._poller.stop()
+        self.poller.stop()
         self.exhibit.lens.choose("")
 
     def uncover(self) -> None:
         self._people = (None, [])  # a line may just have been set
-
-    @property
-    def board(self) -> Settings:
-        """What the run is tested on now."""
-        settings, size = self.feed.plan.settings, self.feed.status.size
-        return settings.but(size=size) if size else settings
 
     def _poll(self) -> bool:
         feed = self.feed
         if feed.poll():
             return True
         people = self._people
-        if people[0] != self.board:
+        if people[0] != self.feed.board:
             try:
-                people = self._people = (self.board, baselines.lines(Scores(), self.board))
+                people = self._people = (self.feed.board, baselines.lines(Scores(), self.feed.board))
             except UserError as error:
-                people = self._people = (self.board, [])
+                people = self._people = (self.feed.board, [])
                 self.window.tell(str(error), BAD)
         if (subject := (id(feed.columns), feed.plan, people)) != self._plotted:
             self._plotted = subject
@@ -110,10 +104,10 @@ class Watch(Screen):
 
     def _ask_pace(self) -> None:
         def play(pace: str) -> None:
-            bout = measured_bout(self.window.preferences.name, Terms.measured(self.board, pace), "line")
+            bout = measured_bout(self.window.preferences.name, Terms.measured(self.feed.board, pace), "line")
             self.window.open("Setting up the game", lambda: Play(self.window, bout))
 
-        text = f"{self.window.preferences.name}, play {self.board} as the bot is tested."
+        text = f"{self.window.preferences.name}, play {self.feed.board} as the bot is tested."
         text += " Your mean becomes a line on its curves."
         paces = sorted(PACES, key=lambda pace: pace != "normal")
         choose_from(self.window, "Set my line", {pace.capitalize(): pace for pace in paces}, play, text)
@@ -133,7 +127,7 @@ class Watch(Screen):
 
     def update(self, seconds: float) -> None:
         feed, exhibit = self.feed, self.exhibit
-        self._poller.check()
+        self.poller.check()
         exhibit.update(seconds, self.transport)
         if exhibit.finished:
             exhibit.deal(fresh_seed())
@@ -164,9 +158,9 @@ class Watch(Screen):
 
     def draw(self, ui: Ui, box: Box) -> None:
         feed, exhibit, plan = self.feed, self.exhibit, self.feed.plan
-        about = f"{plan.config.describe(plan.settings)} · {self.board.variant()}"
+        about = f"{plan.config.describe(plan.settings)} · {self.feed.board.variant()}"
         self._draw_status(ui, header(ui.canvas, box, self.run.name, about, keep=370))
-        exhibit.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self._poller.wake)
+        exhibit.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self.poller.wake)
         charts = box.cut_bottom(max(box.h * 0.31, 170), GAP).columns(1, 1, 1, 1)
         wants, sight = box.cut_right(212, GAP), box.cut_right(max(box.w * 0.47, 410), GAP)
         title = "Earlier weights" if feed.moment else "Newest weights"

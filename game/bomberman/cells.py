@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from game.bomberman.types import COLUMNS, ROWS, Action
-from game.kernel import Array, gather_bits, inner_kernel
+from game.kernel import Array, count_bits, gather_bits, inner_kernel
 
 Cells: TypeAlias = tuple[Any, Any, Any]
 _U = np.uint64
@@ -59,12 +59,7 @@ def has(a: Cells, x: int, y: int) -> bool:
 
 @inner_kernel
 def count(a: Cells) -> int:
-    total = 0
-    for word in a:
-        while word:
-            word &= word - _ONE
-            total += 1
-    return total
+    return count_bits(a[0]) + count_bits(a[1]) + count_bits(a[2])
 
 
 @inner_kernel

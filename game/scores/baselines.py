@@ -1,5 +1,6 @@
 """What people scored, as means with intervals, beside bots on the same seeds."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -42,26 +43,25 @@ _SUMS = """count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(sco
     avg(won) AS won, avg(fill) AS fill"""
 
 
+def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
+    means = {settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
+    return Standing(
+        name=name,
+        kind="person",
+        games=row["games"],
+        mean=row["mean"],
+        interval=student_interval(row["games"], row["mean"], row["square"] - row["mean"] ** 2),
+        measures={measure: mean for measure, mean in means.items() if measure in settings.measures},
+        level=row["level"],
+        attempt=row["attempt"],
+        unfinished=row["begun"] - row["games"],
+    )
+
+
 def _people(scores: Scores, terms: Terms, query: str) -> list[Standing]:
     with scores.reading() as db:
-        people, rows = people_in(db), db.execute(query, (terms.key(),)).fetchall()
-    standings = []
-    for row in rows:
-        if row["games"]:
-            measures = {terms.settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
-            standings.append(
-                Standing(
-                    people[row["person"]].label,
-                    "person",
-                    row["games"],
-                    row["mean"],
-                    student_interval(row["games"], row["mean"], row["square"] - row["mean"] ** 2),
-                    {name: value for name, value in measures.items() if name in terms.settings.measures},
-                    row["level"],
-                    row["attempt"],
-                    row["begun"] - row["games"],
-                )
-            )
+        people, rows = people_in(db), db.execute(query, (terms.key(),))
+        standings = [_person(row, people[row["person"]].label, terms.settings) for row in rows if row["games"]]
     return sorted(standings, key=lambda standing: -standing.mean)
 
 

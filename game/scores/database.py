@@ -76,6 +76,8 @@ def connected(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
             db.execute("COMMIT")
     except sqlite3.Error as error:
         raise UserError(f"The score database {path} cannot be used: {error}.") from error
+    except KeyError as error:
+        raise UserError(f"The score database {path} is damaged: it has no row for {error}.") from error
 
 
 def _check_or_create(db: sqlite3.Connection, path: Path) -> None:

@@ -10,10 +10,9 @@ from typing import Any
 from game.errors import UserError
 from game.files import tidy_name
 from game.match import rerun
-from game.replay import unpack
 from game.scores.baselines import Standing
 from game.scores.protocol import SET_SIZE
-from game.scores.store import Scores, insert, people_in, result_columns, set_seeds
+from game.scores.store import Scores, insert, is_date, people_in, replay_with, result_columns, set_seeds
 from game.spreadsheet import Text, write_csv
 from game.terms import read_terms
 
@@ -32,19 +31,20 @@ _FIELDS = {
 def export(scores: Scores, path: Path) -> int:
     """Writes a row for each game, and returns how many."""
     with scores.reading() as db:
-        people = people_in(db)
-        query = "SELECT games.*, level, attempt FROM games LEFT JOIN sets ON set_id = sets.id ORDER BY games.started"
+        query = """SELECT games.*, name, level, attempt FROM games LEFT JOIN people ON games.person = people.id
+            LEFT JOIN sets ON set_id = sets.id ORDER BY games.started"""
         games = db.execute(query).fetchall()
 
     def rows() -> Iterator[list[object]]:
         for game in games:
             terms = scores.terms(game["terms"])
+            started = datetime.datetime.fromtimestamp(scores.date(game["started"]), datetime.UTC)
             row = dict(game) | terms.settings.stored() | {
-                "game_id": game["id"], "person_id": game["person"], "name": Text(people[game["person"]].name),
+                "game_id": game["id"], "person_id": game["person"], "name": Text(game["name"] or ""),
                 "number": None if game["number"] is None else game["number"] + 1,
                 "opponents": Text(", ".join(terms.rivals)) if terms.rivals else None, "pace": terms.pace,
                 "step_limit": terms.length.steps or None, "ending": game["ending"] or "unfinished",
-                "started": datetime.datetime.fromtimestamp(game["started"], datetime.UTC).isoformat(timespec="seconds"),
+                "started": started.isoformat(timespec="seconds"),
             }  # fmt: skip
             yield [row.get(column) for column in COLUMNS]
 
@@ -68,7 +68,7 @@ class Merged:
 def _verify(game: dict[str, Any], of_set: dict[str, Any] | None, packed: bytes | None) -> None:
     """Raises `ValueError` unless the game is what it claims to be."""
     terms = read_terms(game["terms"])
-    if not 0 <= game["started"] < 2**33 or game["terms"] != terms.key():
+    if not is_date(game["started"]) or game["terms"] != terms.key():
         raise ValueError("its date or terms are not ones that the program writes")
     if (game["kind"] == "set") != (of_set is not None):
         raise ValueError("its set is missing")
@@ -84,11 +84,9 @@ def _verify(game: dict[str, Any], of_set: dict[str, Any] | None, packed: bytes |
         return  # cut off by a crash: it claims nothing
     if packed is None:
         raise ValueError("it has no replay")
-    replay = unpack(packed)
+    replay = replay_with(packed, game["player"])
     if (replay.setup.settings, replay.setup.seed, replay.setup.length) != (terms.settings, game["seed"], terms.length):
         raise ValueError("its replay is of another game")
-    if not 0 <= game["player"] < len(replay.setup.names):
-        raise ValueError("its player is not in the replay")
     for name, value in result_columns(rerun(replay), game["player"]).items():
         if game[name] != value:
             raise ValueError(f"its replay gives {name} {value}, not {game[name]}")

@@ -23,6 +23,10 @@ def set_seeds(count: int) -> list[int]:
     return game_seeds("baseline", 0, count).tolist()
 
 
+def is_date(timestamp: float) -> bool:
+    return 0 <= timestamp < 2**33
+
+
 @dataclass(frozen=True)
 class Person:
     id: str
@@ -62,6 +66,13 @@ def result_columns(match: Match, player: int) -> dict[str, Any]:
         "turns": outcome.turns,
         "fill": outcome.measures.get("fill"),
     }
+
+
+def replay_with(packed: bytes, player: int) -> Replay:
+    replay = unpack(packed)
+    if not 0 <= player < len(replay.setup.names):
+        raise ValueError("its player is not in the replay")
+    return replay
 
 
 def insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> None:
@@ -116,22 +127,13 @@ class Scores:
 
     def sets(self) -> list[RecordedSet]:
         """Newest first."""
+        begun = "SELECT count(*) FROM games WHERE set_id = sets.id"
+        query = f"SELECT id, person, level, terms, size, attempt, ({begun}) FROM sets ORDER BY started DESC"
         with self.reading() as db:
             people = people_in(db)
-            rows = db.execute(
-                "SELECT *, (SELECT count(*) FROM games WHERE set_id = sets.id) AS begun FROM sets ORDER BY started DESC"
-            )
             return [
-                RecordedSet(
-                    row["id"],
-                    people[row["person"]],
-                    row["level"],
-                    self.terms(row["terms"]),
-                    row["size"],
-                    row["attempt"],
-                    row["begun"],
-                )
-                for row in rows
+                RecordedSet(id_, people[person], level, self.terms(terms), *counts)
+                for id_, person, level, terms, *counts in db.execute(query)
             ]
 
     def terms(self, key: str) -> Terms:
@@ -139,6 +141,11 @@ class Scores:
             return read_terms(key)
         except (ValueError, LookupError, TypeError) as error:
             raise UserError(f"The score database {self.path} is damaged: {error}") from error
+
+    def date(self, timestamp: float) -> float:
+        if not is_date(timestamp):
+            raise UserError(f"The score database {self.path} is damaged: {timestamp} is not a date.")
+        return timestamp
 
     def open_set(self, person: Person, level: str, terms: Terms, size: int) -> RecordedSet:
         """The person's unfinished set under these terms, or else a new one.
@@ -193,20 +200,12 @@ class Scores:
             db.execute("INSERT OR REPLACE INTO replays VALUES (?, ?)", (game, match.replay().pack()))
 
     def _games(self, clause: str, values: tuple[Any, ...]) -> list[SavedGame]:
+        query = f"SELECT id, person, kind, terms, started, ending, score, player FROM games {clause}"
         with self.reading() as db:
             people = people_in(db)
             return [
-                SavedGame(
-                    row["id"],
-                    people[row["person"]],
-                    row["kind"],
-                    self.terms(row["terms"]),
-                    row["started"],
-                    row["ending"],
-                    row["score"],
-                    row["player"],
-                )
-                for row in db.execute(f"SELECT * FROM games {clause}", values)
+                SavedGame(id_, people[person], kind, self.terms(terms), self.date(started), *result)
+                for id_, person, kind, terms, started, *result in db.execute(query, values)
             ]
 
     def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
@@ -228,8 +227,10 @@ class Scores:
 
     def replay(self, game: str) -> Replay:
         with self.reading() as db:
-            row = db.execute("SELECT replay FROM replays WHERE id = ?", (game,)).fetchone()
+            row = db.execute(
+                "SELECT replay, player FROM replays JOIN games USING (id) WHERE id = ?", (game,)
+            ).fetchone()
         if row is None:
             raise UserError("That game was cut off before it ended, so it has no replay.")
         with opening(self.path, "score database"):
-            return unpack(row[0])
+            return replay_with(row["replay"], row["player"])

@@ -86,6 +86,7 @@ class Scene:
     def _draw_tiles(self, canvas: Canvas, grid: Grid, walls: Array) -> None:
         tile = grid.tile
         checks = np.array(FLOORS, np.uint8)[np.indices(walls.T.shape).sum(axis=0) % 2]
+        checks[[0, -1]] = checks[:, [0, -1]] = WALL_SIDE  # no floor shows at the border's rounded corners
         canvas.surface.blit(pygame.transform.scale(pygame.surfarray.make_surface(checks), canvas.surface.size))
         for colour, lift in ((WALL_SIDE, 0.0), (WALL, 0.13)):
             for across, lines in ((True, walls), (False, walls.T)):

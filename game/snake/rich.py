@@ -95,6 +95,11 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, allowed
             )
 
 
+def outlooks(observation: Array) -> Array:
+    """By row, output and column."""
+    return observation[:, _MAP_VALUES:_STATUS_START].reshape(-1, _MOVES, _COLUMNS)
+
+
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
     behind, right = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]
     ahead_x, ahead_y = DX[state["heading"]], DY[state["heading"]]

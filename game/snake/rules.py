@@ -14,7 +14,7 @@ def countdown(state: Record, x: int, y: int) -> int:
 
 @inner_kernel
 def kills(state: Record, x: int, y: int) -> bool:
-    return bool(state.tile[y, x] == Tile.WALL or countdown(state, x, y) > 0)
+    return bool((state.tile[y, x] == Tile.WALL) | (countdown(state, x, y) > 0))
 
 
 @inner_kernel

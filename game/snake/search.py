@@ -8,8 +8,9 @@ import numpy as np
 
 from game.engine import Sight, View
 from game.kernel import Array, Record, inner_kernel, kernel
+from game.snake.rich import ROOM, TAIL, outlooks
 from game.snake.rules import countdown, kills
-from game.snake.survey import FAR, SURVEY, enqueue, look_beyond
+from game.snake.survey import SURVEY, enqueue
 from game.snake.types import ACTIONS, DX, DY, Tile
 
 CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
@@ -18,9 +19,10 @@ LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in 
 
 
 @inner_kernel
-def has_way_on(survey: Record, state: Record) -> bool:
+def has_way_on(outlook: Array, state: Record) -> bool:
     """The tail can be reached, or there is room to wait until the body has moved out of the way."""
-    return bool(survey.tail < FAR or survey.room > state.length + state.apples)
+    room = round(outlook[ROOM] * (state.open_area - state.length))
+    return bool(outlook[TAIL] or room > state.length + state.apples)
 
 
 @inner_kernel
@@ -59,7 +61,7 @@ def longest_future(state: Record, action: int, survey: Record) -> float:
 
 
 @kernel
-def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Array:
+def _narrow(states: Array, games: Array, outlook: Array, meaning: Array, allowed: Array) -> Array:
     surveys = np.zeros(1, SURVEY)  # a record does not keep its array alive, so it is taken afresh for each use
     worth = np.full(allowed.shape, -1.0)
     narrowed = np.empty_like(allowed)
@@ -70,8 +72,7 @@ def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Arra
                 if state.open_area - state.length <= CROWDED:
                     worth[row, output] = longest_future(state, action, surveys[0])
                 else:
-                    look_beyond(surveys[0], state, action)
-                    worth[row, output] = has_way_on(surveys[0], state)
+                    worth[row, output] = has_way_on(outlook[row, output], state)
                 best = max(best, worth[row, output])
         for output in range(allowed.shape[1]):
             narrowed[row, output] = allowed[row, output] and worth[row, output] >= best
@@ -79,4 +80,4 @@ def _narrow(states: Array, games: Array, meaning: Array, allowed: Array) -> Arra
 
 
 def search(view: View, sight: Sight, allowed: Array) -> Array:
-    return _narrow(view.states, view.games, sight.meaning, allowed)
+    return _narrow(view.states, view.games, np.array(outlooks(sight.observation)), sight.meaning, allowed)

@@ -3,10 +3,12 @@
 import numpy as np
 
 from game.kernel import Record, inner_kernel
+from game.snake.room import count_room
 from game.snake.rules import countdown
 from game.snake.types import ACTIONS, COLUMNS, DX, DY, ROWS, Tile
 
 FAR = 10_000
+WORTH_COUNTING = 200  # tiles; fewer are sooner walked through
 
 SURVEY = np.dtype(
     [
@@ -17,6 +19,8 @@ SURVEY = np.dtype(
         # Working space
         ("visit", np.int64),
         ("seen", np.int64, (ROWS, COLUMNS)),  # equal to `visit` on tiles seen by this search
+        ("free", np.uint64, ROWS),
+        ("reached", np.uint64, ROWS),
         # The tiles still to visit, or on the path so far
         ("x", np.int32, ROWS * COLUMNS),
         ("y", np.int32, ROWS * COLUMNS),
@@ -35,6 +39,11 @@ def enqueue(survey: Record, place: int, x: int, y: int, steps: int, eaten: int) 
 
 
 @inner_kernel
+def has_found_food(survey: Record, state: Record) -> bool:
+    return bool((survey.apple < FAR or not state.apples) and (survey.golden < FAR or not state.goldens))
+
+
+@inner_kernel
 def look_beyond(survey: Record, state: Record, action: int) -> None:
     """A breadth-first search from the tile that `action` enters, which must not kill."""
     survey.visit += 1
@@ -42,6 +51,10 @@ def look_beyond(survey: Record, state: Record, action: int) -> None:
     enqueue(survey, 0, state.x + DX[action], state.y + DY[action], 1, 0)
     done, queued, most_urgent = 0, 1, FAR
     while done < queued:
+        found_all = most_urgent == 1 and has_found_food(survey, state)  # nothing clears sooner than the tail's tip
+        if found_all and state.open_area - state.length - done > WORTH_COUNTING:
+            survey.room = count_room(state, survey.x[0], survey.y[0], survey.free, survey.reached)
+            return
         x, y, steps, eaten = survey.x[done], survey.y[done], survey.steps[done], survey.eaten[done]
         done += 1
         if state.tile[y, x] == Tile.APPLE:

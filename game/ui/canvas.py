@@ -104,6 +104,12 @@ class Canvas:
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
         round_rect(self.surface, self.rect(box), colour, round(radius * self.scale))
 
+    def rimmed(self, box: Box, colour: Colour, radius: float, rim: Colour, width: float = 1) -> None:
+        """The rim lies outside the box, and is equally thick all round at any scale."""
+        rect, corner, thick = self.rect(box), round(radius * self.scale), max(round(width * self.scale), 1)
+        round_rect(self.surface, rect.inflate(2 * thick, 2 * thick), rim, corner + thick)
+        round_rect(self.surface, rect, colour, corner)
+
     def outline(self, box: Box, colour: Colour, width: float = 1.5) -> None:
         pygame.draw.rect(self.surface, colour, self.rect(box), max(round(width * self.scale), 1))
 

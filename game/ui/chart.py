@@ -155,8 +155,7 @@ def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
     card = Box(left, min(ui.pointer[1] - height / 2, box.bottom - height), width, height)
     for series, index in nearest if plot.style != "stacked" else ():
         canvas.dot(axes.point(series.x[index], series.y[index]), 4, colour_of(series))
-    canvas.fill(card.inset(-1), LINE, 7)
-    canvas.fill(card, BACK, 6)
+    canvas.rimmed(card, BACK, 6, LINE)
     card = card.inset(9, 5)
     canvas.text(f"{quantity(x)} {plot.x_label}", card.cut_top(16), TINY, MUTED)
     for series, index in nearest:

@@ -104,29 +104,38 @@ class Ui:
     def under(self, point: Point) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.box.has(point)), None)
 
+    def _in_turn(self, step: int) -> Spot:
+        """The focusable spot that was declared this many after the focused one."""
+        spots = [spot for spot in self.spots if spot.focusable]
+        return spots[([spot.name for spot in spots].index(self.focus.name or "") + step) % len(spots)]
+
     def cycle(self, step: int) -> None:
-        if spots := [spot for spot in self.spots if spot.focusable]:
-            names = [spot.name for spot in spots]
-            self.focus_on(spots[(names.index(self.focus.name) + step) % len(spots) if self.focus.name in names else 0])
+        if self.focused:
+            self.focus_on(self._in_turn(step))
+
+    def _nearest(self, here: Box, dx: int, dy: int) -> Spot | None:
+        def distance(spot: Spot) -> float:
+            a, b = here, spot.box
+            gap_x, gap_y = max(b.x - a.right, a.x - b.right, 0), max(b.y - a.bottom, a.y - b.bottom, 0)
+            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
+
+        def lies_that_way(box: Box) -> bool:
+            across, down = box.centre[0] - here.centre[0], box.centre[1] - here.centre[1]
+            return across * dx > here.w / 2 or down * dy > here.h / 2
+
+        ahead = (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box))
+        return min(ahead, key=distance, default=None)
 
     def move(self, direction: str) -> bool:
         """Moves the focus to the nearest spot that way. Returns True if a list had to scroll first, so try again."""
         (dx, dy), here = DIRECTIONS[direction], self.focused
         if here is None:
             return False
-
-        def distance(spot: Spot) -> float:
-            a, b = here.box, spot.box
-            gap_x, gap_y = max(b.x - a.right, a.x - b.right, 0), max(b.y - a.bottom, a.y - b.bottom, 0)
-            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
-
-        def lies_that_way(box: Box) -> bool:
-            across, down = box.centre[0] - here.box.centre[0], box.centre[1] - here.box.centre[1]
-            return across * dx > here.box.w / 2 or down * dy > here.box.h / 2
-
-        target = min(
-            (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box)), key=distance, default=None
-        )
+        target = self._nearest(here.box, dx, dy)
+        if here.adjust:  # it keeps left and right for itself, so up and down also lead to what is beside it
+            in_turn = self._in_turn(dy)
+            if target is None or abs(in_turn.box.y - here.box.y) < here.box.h / 2:
+                target = in_turn
         for scroll in self.scrolls:
             leaving = scroll.box.has(here.box.centre) and not (target and scroll.box.has(target.box.centre))
             if leaving and scroll.move(dy):

@@ -60,6 +60,5 @@ class Toast:
         width = min(canvas.width(self.text) + 12, 760)
         height = len(canvas.lines(self.text, width)) * BODY.size * LEADING
         card = box.cut_bottom(height + 22).centred(width + 36, height + 22)
-        canvas.fill(card.inset(-1.5), self.colour, 11)
-        canvas.fill(card, mix(BACK, self.colour, 0.14), 10)
+        canvas.rimmed(card, mix(BACK, self.colour, 0.14), 10, self.colour, 1.5)
         canvas.paragraph(self.text, card.inset(18, 11), BODY, TEXT, 0.5)

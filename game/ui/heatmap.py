@@ -59,6 +59,5 @@ def draw_scale(canvas: Canvas, box: Box, low: str, high: str, signed: bool = Fal
 def draw_levels(canvas: Canvas, box: Box, names: tuple[str, ...]) -> None:
     for level, name in enumerate(names):
         swatch = box.cut_left(10, 4).centred(10, 10)
-        canvas.fill(swatch.inset(-1), RAISED, 3)
-        canvas.fill(swatch, colour_of(level / (len(names) - 1)), 2)
+        canvas.rimmed(swatch, colour_of(level / (len(names) - 1)), 2, RAISED)
         box.cut_left(canvas.text(name, box, TINY, MUTED), 9)

@@ -41,10 +41,13 @@ class Repeating:
 
     def __init__(self, work: Callable[[], bool | None], rest: float) -> None:
         self._stopped, self._woken = False, threading.Event()
+        self.rounds = 0  # times that `work` has found nothing more to do
 
         def loop() -> None:
             while not self._stopped:
-                self._woken.wait(0.001 if work() else rest)
+                more = work()
+                self.rounds += not more
+                self._woken.wait(0.001 if more else rest)
                 self._woken.clear()
 
         self._future = in_background(loop)

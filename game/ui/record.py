@@ -115,7 +115,7 @@ class Briefing(Screen):
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
         header(canvas, box, "The rules", str(self.recorded.terms))
-        page = widgets.panel(canvas, box.centred(780, 570)).inset(22, 14)
+        page = widgets.panel(canvas, box.centred(780, 520)).inset(22, 14)
         for title, sentences in self._sections().items():
             canvas.text(title, page.cut_top(28, 2), HEADING, TEXT)
             for sentence in sentences:

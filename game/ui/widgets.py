@@ -39,17 +39,19 @@ def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
 
 def card(canvas: Canvas, box: Box) -> Box:
     """The ground of whatever lies over a screen."""
-    canvas.fill(box.inset(-1), LINE, 17)
-    canvas.fill(box, PANEL, 16)
+    canvas.rimmed(box, PANEL, 16, LINE)
     return box
 
 
-def plate(ui: Ui, spot: Spot, colour: Colour = RAISED) -> bool:
+def plate(ui: Ui, spot: Spot, colour: Colour = RAISED, rim: Colour | None = None) -> bool:
     """The ground of anything that can be pressed, ringed while it has the focus. Returns whether it has."""
-    focused = ui.add(spot)
+    focused, ground = ui.add(spot), mix(colour, theme.WHITE, 0.08) if spot.box.has(ui.pointer) else colour
     if focused:
-        ui.canvas.fill(spot.box.inset(-2), TEXT if colour == ui.accent else ui.accent, 10)
-    ui.canvas.fill(spot.box, mix(colour, theme.WHITE, 0.08) if spot.box.has(ui.pointer) else colour, 8)
+        ui.canvas.rimmed(spot.box, ground, 8, TEXT if colour == ui.accent else ui.accent, 2)
+    elif rim:
+        ui.canvas.rimmed(spot.box, ground, 8, rim)
+    else:
+        ui.canvas.fill(spot.box, ground, 8)
     return focused
 
 
@@ -108,8 +110,7 @@ def text_field(
 ) -> None:
     """What it holds is selected when the focus comes, so typing replaces it."""
     canvas, inside, entry = ui.canvas, box.inset(10, 0), Entry(value, change)
-    canvas.fill(box.inset(-1), LINE, 9)
-    focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, entry=entry), BACK)
+    focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, entry=entry), BACK, LINE)
     if focused or box.has(ui.pointer):
         icon = inside.cut_right(22, 6)
         ui.add(Spot(f"spell {name}", icon.inset(-6, 0), lambda: ui.spell(entry), focusable=False))
@@ -136,7 +137,9 @@ def slider(
     for mark in marks:
         x = box.at(mark, 0)[0]
         canvas.polygon([(x - 5, y - 14), (x + 5, y - 14), (x, y - 6)], theme.BAD)
-    canvas.dot(box.at(share, 0.5), 9 if focused else 7, ui.accent)
+    if focused:
+        canvas.dot(box.at(share, 0.5), 12, mix(BACK, ui.accent, 0.4))
+    canvas.dot(box.at(share, 0.5), 7.5, ui.accent)
     canvas.dot(box.at(share, 0.5), 4.5, TEXT)
 
 

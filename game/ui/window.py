@@ -31,7 +31,7 @@ __all__ = ["Screen", "Services", "Window"]
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
 HEARTBEAT = 0.25  # seconds between drawings of a still screen
-POINTING = "Shift with the arrows, or the right stick, points at charts and heatmaps."
+POINTING = "Shift with the arrows, or the right stick, moves the pointer."
 
 
 class Services(Protocol):

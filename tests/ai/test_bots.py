@@ -11,6 +11,7 @@ from ai.roster import Everyone, load_player
 from ai.runs import find_run
 from game.bomberman.settings import Bomberman
 from game.errors import UserError
+from game.evaluation import evaluate
 from game.files import ASSETS, ROOT
 from game.replay import load_replay
 from game.snake.settings import Snake
@@ -137,3 +138,11 @@ def test_a_file_with_bytes_changed_opens_or_is_refused_but_never_crashes(tmp_pat
         assert "fuzzed" in str(error)
     else:
         assert np.isfinite(opened.weights["0.bias"] if kind == "bot" else opened.actions).all()
+
+
+def test_games_played_on_several_threads_have_the_same_results():
+    settings, seeds, done = Snake("8x7"), np.arange(1200), []
+    bot = Everyone().load("medium", settings)
+    alone, shared = evaluate(settings, bot, [], seeds), evaluate(settings, bot, [], seeds, done.append, threads=3)
+    assert alone.measures["score"].tolist() == shared.measures["score"].tolist()
+    assert 1190 < max(done) < 1200

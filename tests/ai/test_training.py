@@ -245,4 +245,4 @@ def test_metrics_saved_with_other_line_ends_resume_and_ones_with_rows_missing_ar
     report("resume a --generations 4")
     assert read_metrics(path)["test"].tolist() == [1, 2, 3, 4]
     path.write_bytes(whole)
-    assert "metrics.csv has lost rows" in refusal("resume a --generations 5")
+    assert "metrics.csv: It has lost rows" in refusal("resume a --generations 5")

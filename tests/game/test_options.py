@@ -1,4 +1,6 @@
+import os
 import shutil
+import time
 
 import pytest
 from hypothesis import given
@@ -70,3 +72,11 @@ def test_the_kernel_cache_changes_with_any_rule_or_constant_but_not_with_a_scree
             file.write("# edited\n")
         assert (kernel.sources_key() != before) == matters
     assert not kernel.CACHE.is_relative_to(ROOT)
+
+
+def test_kernels_that_have_not_been_used_for_a_month_are_cleared_away(tmp_path):
+    for name, days in (("old", 31), ("recent", 29), ("ours", 40)):
+        kernel.claim_cache(tmp_path / name)
+        os.utime(tmp_path / name / "used", (0, time.time() - days * 86_400))
+    assert kernel.claim_cache(tmp_path / "ours")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["ours", "recent"]

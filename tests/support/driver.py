@@ -52,6 +52,14 @@ class Person:
         for _ in range(round(seconds / each)):
             self.window.frame(each)
 
+    def catch_up(self):
+        """Until the screen's background work has had its turn, and the result has been drawn."""
+        if poller := getattr(self.screen, "poller", None):
+            rounds = poller.rounds
+            self.until(lambda: poller.wake() or poller.rounds > rounds + 1, each=0)
+        self.until(lambda: all(job.done() for job in getattr(self.screen, "measuring", ())), each=0)
+        self.wait(0.6, each=0.1)
+
     def send(self, *events):
         for event in events:
             pygame.event.post(event)
@@ -70,11 +78,14 @@ class Person:
     def point_at(self, point):
         self.send(pygame.Event(pygame.MOUSEMOTION, pos=self.pixel(point), rel=(0, 0), buttons=(0, 0, 0)))
 
+    def mouse(self, point, *kinds, button=pygame.BUTTON_LEFT):
+        kinds = kinds or (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+        self.send(*(pygame.Event(kind, pos=self.pixel(point), button=button) for kind in kinds))
+
     def click(self, name, across=0.5):
         spot = self.window.ui.named(name)
         assert spot, f"no {name!r} among {[spot.name for spot in self.window.ui.spots]}"
-        place = self.pixel(spot.box.at(across, 0.5))
-        self.send(*(pygame.Event(kind, pos=place, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)))
+        self.mouse(spot.box.at(across, 0.5))
 
     def answer(self, label):
         self.click(f"answer {[answer.label for answer in self.screen.answers].index(label)}")

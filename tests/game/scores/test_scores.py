@@ -14,7 +14,6 @@ from game.bomberman.settings import Bomberman
 from game.errors import UserError
 from game.files import ROOT
 from game.match import rerun
-from game.players import Script
 from game.scores import baselines, sharing
 from game.scores.store import Scores
 from game.sitting import Sitting, measured_bout
@@ -23,22 +22,7 @@ from game.terms import Terms
 
 from boards import played
 from commands import refusal, report
-
-SMALL = Terms.measured(Snake("6x5"), "normal")
-
-
-def record(scores, name, script="dodger", level="novice", terms=SMALL, games=3, stop_after=None):
-    """A script stands in for the person. Returns its scores."""
-    recorded = scores.open_set(scores.person(name), level, terms, games)
-    sitting, made = Sitting(measured_bout(name, terms, "set", recorded), scores), []
-    for _ in range(stop_after or recorded.size - recorded.begun):
-        sitting.begin()
-        while not sitting.match.over:
-            sitting.match.play(sitting.match.choices([Script(terms.settings, script), *sitting.players[1:]], {}))
-        sitting.save()
-        made.append(sitting.match.score(0))
-        sitting.next_game()
-    return made
+from furniture import SMALL, record
 
 
 def test_a_persons_row_has_their_mean_and_students_interval():

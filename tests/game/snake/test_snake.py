@@ -9,10 +9,10 @@ from game.players import Script
 from game.snake import maze, noise
 from game.snake.drawing import spine
 from game.snake.encoding import paper_encoding
-from game.snake.rich import rich_encoding
+from game.snake.rich import ROOM, outlooks, rich_encoding
 from game.snake.search import search
 from game.snake.settings import Snake
-from game.snake.types import Tile
+from game.snake.types import DX, DY, Tile
 from game.streams import game_seeds
 from game.table import Table
 
@@ -127,3 +127,19 @@ def test_the_search_keeps_out_of_a_dead_end_even_for_food():
     sight = rich_encoding(pit.settings).see(pit.view())
     assert sight.allowed.tolist() == [[False, True, True]]
     assert search(pit.view(), sight, sight.allowed).tolist() == [[False, False, True]]
+
+
+@pytest.mark.parametrize("settings", [Snake("64x48"), Snake("48x32", "dense"), Snake("24x16", "none")])
+def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
+    match, encoding = played(settings, 3, turns=0), settings.engine.encodings["rich"](settings)
+    while match.turn < 4000 and not match.over:
+        if match.turn % 50 == 0:
+            state, sight = match.table.states[0], encoding.see(match.view(0))
+            board = np.s_[: state["height"], : state["width"]]
+            free = (state["tile"][board] != Tile.WALL) & (state["laid"][board] <= state["head"] - state["length"])
+            regions, _ = ndimage.label(free)
+            for action, outlook in zip(sight.meaning[0], outlooks(sight.observation)[0], strict=True):
+                region = regions[state["y"] + DY[action], state["x"] + DX[action]]
+                assert round(outlook[ROOM] * free.sum()) == (free & (regions == region)).sum()
+        match.play(match.choices([Script(settings, "scripted")], {}))
+    assert match.table.states["length"][0] > 100
