@@ -15,7 +15,7 @@ from game.errors import pick
 GROUPS = {
     "qlearning": "learners.qlearning", "dqn": "learners.dqn", "ppo": "learners.ppo", "bots": "players.bots",
     "envs": "players.environments", "start": "starting.start", "frames": "frames.frames", "watching": "frames.watching",
-    "large": "large.large",
+    "large": "large.large", "commands": "starting.commands",
 }  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """Frame times of the real window at 1920×1080 while a run trains, and what watching costs that run."""
 
 import contextlib
+import gc
 import time
 from collections.abc import Callable, Iterator
 
@@ -77,6 +78,7 @@ def show(window: Window, seconds: float, each_frame: Callable[[], object] = lamb
 
 @contextlib.contextmanager
 def showing(window: Window, screen: Screen) -> Iterator[None]:
+    gc.freeze()  # as the window does after the imports for a screen that it opens itself
     window.push(screen)
     show(window, 1.5)
     yield
@@ -86,6 +88,12 @@ def showing(window: Window, screen: Screen) -> Iterator[None]:
 
 def frame_time(name: str, times: list[float]) -> Timing:
     return Timing(f"99th-percentile frame: {name}", 1000 * float(np.percentile(times, 99)), "ms", at_most=16)
+
+
+def _share_of_a_core(name: str, window: Window) -> Timing:
+    start = time.process_time()
+    show(window, SECONDS)
+    return Timing(name, 100 * (time.process_time() - start) / SECONDS, "% of a core", at_most=10)
 
 
 def _big_run(number: int) -> Run:
@@ -123,9 +131,8 @@ def frames() -> Iterator[Timing]:
                     yield frame_time(f"{settings}, with heatmaps", show(window, SECONDS))
         with showing(window, Home(window)):
             yield frame_time("Home", show(window, SECONDS))
-        start = time.process_time()
-        show(window, SECONDS)
-        yield Timing("an idle menu", 100 * (time.process_time() - start) / SECONDS, "% of a core", at_most=10)
+            yield _share_of_a_core("Home, while its bots play", window)
+        yield _share_of_a_core("an idle menu", window)
 
 
 def watching() -> Iterator[Timing]:

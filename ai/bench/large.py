@@ -20,8 +20,12 @@ from game.sitting import casual_bout, seat_players
 from game.snake.settings import Snake
 from game.terms import Terms
 from game.ui.baselines import Baselines
+from game.ui.lobby import Lobby
 from game.ui.play import Play
+from game.ui.record import Record
 from game.ui.replay_screen import ReplayScreen
+from game.ui.replays import Replays
+from game.ui.settings_screen import SettingsScreen
 
 PEOPLE, GAMES_EACH, TURNS = 10_000, 10, 100_000
 
@@ -36,15 +40,9 @@ def _fill_scores() -> None:
             insert(db, "people", {"id": person, "name": f"row {number}", "local": 1})
             insert(db, "sets", shared | {"id": of_set, "level": "novice", "size": GAMES_EACH, "attempt": 1})
             for place, score in enumerate(random.integers(-400, 400, GAMES_EACH).tolist()):
-                game = {
-                    "id": str(uuid.uuid4()),
-                    "kind": "set",
-                    "set_id": of_set,
-                    "number": place,
-                    "seed": 0,
-                    "player": 0,
-                }
-                insert(db, "games", shared | game | {"ending": "won", "score": score, "won": 1})
+                game = {"id": str(uuid.uuid4()), "kind": "set", "set_id": of_set, "number": place}
+                result = {"seed": 0, "player": 0, "ending": "won", "score": score, "won": 1}
+                insert(db, "games", shared | game | result)
 
 
 def _long_match() -> Match:
@@ -68,8 +66,11 @@ def large() -> Iterator[Timing]:
         window.draw()
         yield Timing(f"Baselines opens on {PEOPLE * GAMES_EACH:,} games", time.perf_counter() - start, "s", at_most=0.5)
         window.pop()
-        with showing(window, Train(window)):
-            yield frame_time("the list of 500 runs", show(window, SECONDS, window.draw))
+        menus = []
+        for menu in (Train, Lobby, Baselines, Replays, Record, SettingsScreen):
+            with showing(window, menu(window)):
+                menus.append(frame_time("the slowest menu, with those and 500 runs", show(window, 3, window.draw)))
+        yield max(menus, key=lambda timing: timing.value)
         start = time.perf_counter()
         screen = ReplayScreen(window, replay)
         yield Timing(f"a replay of {len(replay.actions):,} turns at 64×48 opens", time.perf_counter() - start, "s")

@@ -1,4 +1,4 @@
-"""How soon commands answer and Home appears, each in a fresh process."""
+"""How long commands take and how soon Home appears, each in a fresh process."""
 
 import os
 import statistics
@@ -62,3 +62,16 @@ def start() -> Iterator[Timing]:
     yield Timing("the same on the very first start", first, "s", at_most=20)
     make_runs(500)
     yield Timing("fusefang runs, with 500 runs", _seconds(MAIN, "runs"), "s", at_most=0.3)
+
+
+def commands() -> Iterator[Timing]:
+    """From start to end, with the kernels compiled."""
+    for line in (
+        "eval bomberman --player champion",
+        "eval bomberman --rules arcade --player champion",
+        "eval snake --player champion",
+        "eval snake --size 64x48 --player champion --games 1",
+        "train snake --size 64x48 --steps 100000 --tests 1 --test-games 1",
+        "tournament bomberman --players champion hard paper scripted",
+    ):
+        yield Timing(f"fusefang {line}", _seconds(MAIN, *line.split(), times=3), "s")

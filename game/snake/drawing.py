@@ -1,6 +1,5 @@
 """Draws a Snake board."""
 
-import itertools
 import math
 
 import numpy as np
@@ -106,13 +105,13 @@ class Scene:
         roomy = tile >= 24 and len(points) < 400
         for colour, share in ((mix(skin, BACK, 0.45), 0.8), (skin, 0.68)) if roomy else ((skin, 0.72),):
             width = max(round(tile * share / 2) * 2, 2)
-            places = np.rint(corners - width / 2).astype(int).tolist()
-            canvas.surface.fblits([(disc(width, colour), place) for place in places])
-            for (x1, y1), (x2, y2) in itertools.pairwise(places):
-                if y1 == y2:
-                    pygame.draw.rect(canvas.surface, colour, (min(x1, x2) + width // 2, y1, abs(x2 - x1), width))
-                else:
-                    pygame.draw.rect(canvas.surface, colour, (x1, min(y1, y2) + width // 2, width, abs(y2 - y1)))
+            places = np.rint(corners - width / 2).astype(int)
+            joint = disc(width, colour)
+            canvas.surface.fblits([(joint, place) for place in places.tolist()])
+            lengths = np.abs(np.diff(places, axis=0))  # 0 across each stretch
+            starts = np.minimum(places[:-1], places[1:]) + width // 2 * (lengths > 0)
+            for bar in np.hstack([starts, np.where(lengths > 0, lengths, width)])[lengths.any(axis=1)].tolist():
+                pygame.draw.rect(canvas.surface, colour, bar)
         if roomy:  # spots, a tile apart from the head back, so that they travel with the body
             along = np.concatenate([[0], np.abs(np.diff(points, axis=0)).sum(axis=1).cumsum()])
             at = np.arange(along[-1] - 1, -0.01, -1)

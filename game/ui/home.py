@@ -3,7 +3,7 @@
 import functools
 import importlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
@@ -13,7 +13,7 @@ from game.ui import widgets
 from game.ui.box import Box
 from game.ui.focus import Spot, Ui
 from game.ui.screen import Command, Screen
-from game.ui.theme import ACCENTS, BODY, FAINT, HEADING, LINE, LOGO, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TITLE
+from game.ui.theme import ACCENTS, BACK, BODY, FAINT, HEADING, LOGO, MUTED, PANEL, SMALL, STRONG, TEXT, TITLE
 from game.ui.window import Window
 
 if TYPE_CHECKING:
@@ -22,13 +22,23 @@ if TYPE_CHECKING:
     from game.ui.demo import Demo
 
 QUICK = {"bomberman": ("B", "player0", "Outlast three bots"), "snake": ("S", "snake", "Race a bot through a maze")}
+
+
+class Entry(NamedTuple):
+    key: str
+    title: str
+    about: str
+    screen: str | None  # as module.Class, in game.ui; None for the one that `ai` lends
+
+
 ENTRIES = (
-    ("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
-    ("T", "Train", "Watch a bot learn from nothing", ""),
-    ("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
-    ("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
-    ("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
+    Entry("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
+    Entry("T", "Train", "Watch a bot learn from nothing", None),
+    Entry("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
+    Entry("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
+    Entry("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
 )
+TAGLINE = "Play the bots. Watch them learn. Set the bar."
 DOZE = 60  # seconds without input after which the bots rest, to spare the battery
 
 
@@ -37,7 +47,9 @@ class Home(Screen):
         super().__init__(window)
         self._loading: Future[Demo] | None = None
         self.demo: Demo | None = None
+        self.loaded = False  # even if loading failed
         self.waited = self.idle = 0.0
+        self._showcase = Box(0, 0, 0, 0)  # where the bots were last drawn
 
     def _load_demo(self) -> "Demo":
         from game.ui.demo import Demo
@@ -52,20 +64,20 @@ class Home(Screen):
 
         self.window.open(f"Setting up {kind.title}", build)
 
-    def _open(self, title: str, where: str) -> None:
+    def _open(self, entry: Entry) -> None:
         def build() -> Screen:
-            if not where:
+            if entry.screen is None:
                 return self.window.services.training_screen(self.window)
-            module, name = where.split(".")
+            module, name = entry.screen.split(".")
             return getattr(importlib.import_module(f"game.ui.{module}"), name)(self.window)
 
-        self.window.open(f"Opening {title}", build)
+        self.window.open(f"Opening {entry.title}", build)
 
     def commands(self) -> list[Command]:
         quick = [
             Command(QUICK[name][0], kind.title, functools.partial(self._quick, kind)) for name, kind in GAMES.items()
         ]
-        entries = [Command(key, title, functools.partial(self._open, title, where)) for key, title, _, where in ENTRIES]
+        entries = [Command(entry.key, entry.title, functools.partial(self._open, entry)) for entry in ENTRIES]
         return [*quick, *entries, Command("Q", "Quit", self.window.quit)]
 
     def take(self, event: pygame.Event) -> bool:
@@ -79,8 +91,8 @@ class Home(Screen):
         self.waited += seconds
         self.idle += seconds
         self._loading = self._loading or self.window.prepare(self._load_demo)
-        if self.demo is None and self._loading.done() and self.waited < float("inf"):
-            self.waited = float("inf")  # so that a failure is told once
+        if not self.loaded and self._loading.done():
+            self.loaded = True
             self.demo = self._loading.result()
         self.animated = self.demo is not None and self.idle < DOZE and not self.window.preferences.reduced_motion
         if self.demo and self.animated:
@@ -101,41 +113,42 @@ class Home(Screen):
         canvas.text(GAMES[name].title, words.cut_top(29), TITLE, ACCENTS[name])
         canvas.text(about, words, BODY, MUTED)
 
-    def _draw_plain(self, ui: Ui, title: str, about: str, box: Box) -> None:
-        ui.canvas.text(title, box.cut_left(92), HEADING, TEXT)
-        ui.canvas.text(about, box, SMALL._replace(size=14), MUTED)
+    def _draw_plain(self, ui: Ui, entry: Entry, box: Box) -> None:
+        ui.canvas.text(entry.title, box.cut_left(92), HEADING, TEXT)
+        ui.canvas.text(entry.about, box, SMALL._replace(size=14), MUTED)
 
-    def draw(self, ui: Ui, box: Box) -> None:
-        canvas, commands = ui.canvas, self.commands()
-        room = box.centred(min(box.w - 24, 1240), 600)
-        menu = room.cut_left(400, 40)
-        logo = menu.cut_top(78)
+    def _draw_menu(self, ui: Ui, menu: Box) -> None:
+        canvas, commands, logo = ui.canvas, self.commands(), menu.cut_top(78)
         for word, colour in (("Fuse", ACCENTS["bomberman"]), ("&", FAINT), ("Fang", ACCENTS["snake"])):
             logo.cut_left(canvas.text(word, logo, LOGO, colour), 14)
-        canvas.text(
-            "Play the bots. Watch them learn. Set the bar.",
-            menu.cut_top(24, 34),
-            HEADING._replace(face="regular"),
-            MUTED,
-        )
+        canvas.text(TAGLINE, menu.cut_top(24, 34), HEADING._replace(face="regular"), MUTED)
         for name, command in zip(GAMES, commands, strict=False):
             self._entry(ui, menu.cut_top(80, 10), command, functools.partial(self._draw_quick, ui, name))
         menu.cut_top(12)
-        for (_, title, about, _), command in zip(ENTRIES, commands[len(GAMES) :], strict=False):
-            self._entry(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_plain, ui, title, about))
+        for entry, command in zip(ENTRIES, commands[len(GAMES) :], strict=False):
+            self._entry(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_plain, ui, entry))
+
+    def _draw_compiling(self, ui: Ui, box: Box) -> None:
+        card = widgets.panel(ui.canvas, box.centred(420, 120)).inset(10, 8)
+        ui.canvas.text("Compiling the rules for this computer", card.cut_top(26), STRONG, TEXT, 0.5)
+        note = f"{self.waited:.0f} s. This happens on the first start only."
+        ui.canvas.text(note, card.cut_top(22, 14), SMALL, MUTED, 0.5)
+        widgets.progress(ui, card.cut_top(6), self.waited / (self.waited + 6))
+
+    def draw_motion(self, ui: Ui) -> bool:
+        if self.demo is None:
+            return False
+        room, stage = self._showcase.inset(0), self.demo.stage
+        ui.canvas.fill(room.inset(-30), BACK)  # crumbs fly past the board's edge
         caption = room.cut_bottom(24)
-        if self.demo:
-            self.demo.stage.draw(canvas, room, ui.calm)
-            caption.y = self.demo.stage.grids[0].box.bottom + 10
-            canvas.text(f"{self.demo.name} bots · {self.demo.stage.match.settings}", caption, SMALL, FAINT, 0.5)
-        elif 1.5 < self.waited < float("inf"):
-            card = room.centred(420, 120)
-            canvas.fill(card, PANEL, RADIUS)
-            card = card.inset(24, 18)
-            canvas.text("Compiling the rules for this computer", card.cut_top(26), STRONG, TEXT, 0.5)
-            canvas.text(
-                f"{self.waited:.0f} s. This happens on the first start only.", card.cut_top(22, 14), SMALL, MUTED, 0.5
-            )
-            bar = card.cut_top(6)
-            canvas.fill(bar, LINE, 3)
-            canvas.fill(bar.cut_left(bar.w * self.waited / (self.waited + 6)), ui.accent, 3)
+        stage.draw(ui.canvas, room, ui.calm)
+        caption.y = stage.grids[0].box.bottom + 10
+        ui.canvas.text(f"{self.demo.name} bots · {stage.match.settings}", caption, SMALL, FAINT, 0.5)
+        return True
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        self._showcase = box.centred(min(box.w - 24, 1240), 590)
+        self._draw_menu(ui, self._showcase.cut_left(400, 40))
+        self.draw_motion(ui)
+        if not self.loaded and self.waited > 1.5:
+            self._draw_compiling(ui, self._showcase)

@@ -1,7 +1,10 @@
 """Work that must not hold up a frame."""
 
+import contextlib
+import gc
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from typing import TypeVar
@@ -21,6 +24,15 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+@contextlib.contextmanager
+def settling_imports() -> Iterator[None]:
+    """Hides what has been imported from the garbage collector, whose walk through numba and torch takes two frames."""
+    modules = len(sys.modules)
+    yield
+    if len(sys.modules) > modules:
+        gc.freeze()
 
 
 @dataclass

@@ -45,6 +45,10 @@ class Screen:
     def draw(self, ui: Ui, box: Box) -> None:
         raise NotImplementedError
 
+    def draw_motion(self, ui: Ui) -> bool:
+        """Draws only what moves, over the last frame, when nothing else has changed. Returns False if it cannot."""
+        return False
+
     def opened(self) -> None:
         """It has been put on the stack."""
 

@@ -17,7 +17,7 @@ from game.ui.dialogs import Dialog, Waiting
 from game.ui.focus import Entry, Focus, Ui
 from game.ui.gamepads import PAD
 from game.ui.inputs import INTERRUPTIONS, Inputs
-from game.ui.jobs import Meter, in_background
+from game.ui.jobs import Meter, in_background, settling_imports
 from game.ui.keyboard import Keyboard
 from game.ui.preferences import SMALLEST_WINDOW, load_preferences
 from game.ui.screen import Command, Screen
@@ -106,7 +106,8 @@ class Window:
 
         def run() -> Result:
             loading.result()  # two threads must not import the same modules at once
-            return work()
+            with settling_imports():
+                return work()
 
         return in_background(run)
 
@@ -274,7 +275,16 @@ class Window:
             self.top.update(seconds)
         self._toast.shown += seconds
         self._stale += seconds
-        if self.top.animated or self._stale >= HEARTBEAT or self.top is not self._drawn:
+        if self._stale >= HEARTBEAT or self.top is not self._drawn:
+            self.draw()
+        elif self.top.animated:
+            self._animate()
+
+    def _animate(self) -> None:
+        is_bare = not (self._toast.showing or self._own_pointer) and self.native.get_surface() is self.ui.canvas.surface
+        if is_bare and self.top.draw_motion(self.ui):
+            self.native.flip()
+        else:
             self.draw()
 
     @property
