@@ -1,6 +1,7 @@
 """Turns a person's presses into one action a turn."""
 
 import collections
+from collections.abc import Callable
 
 from game.settings import Settings
 
@@ -38,13 +39,14 @@ class Steering:
         self.held.clear()
         self._led = None
 
-    def way_to(self, offset: tuple[int, int], heading: int) -> str | None:
-        """The control that leads most directly to a tile this far off, without reversing a snake."""
-        dx, dy = offset
+    def way_to(self, offset: tuple[int, int], heading: int, is_open: Callable[[int], bool]) -> str | None:
+        """The control that leads to a tile this far off. A walker goes round what is in the way; a snake does not."""
+        (dx, dy), action_of = offset, self.settings.actions.index
         gains = {"left": -dx, "right": dx, "up": -dy, "down": dy}
-        if (reverse := self._reverse(heading)) is not None:
-            del gains[self.settings.actions[reverse]]
-        return max(gains, key=gains.__getitem__) if dx or dy else None
+        ways = [way for way in gains if action_of(way) != self._reverse(heading)]
+        if not self.settings.steers:
+            ways = [way for way in ways if gains[way] > 0 and is_open(action_of(way))] or ways
+        return max(ways, key=gains.__getitem__) if dx or dy else None
 
     def lead(self, control: str | None, now: float) -> None:
         """Holds this control for the mouse, in place of the one that it held."""

@@ -102,7 +102,9 @@ class Canvas:
         return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
 
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
-        round_rect(self.surface, self.rect(box), colour, round(radius * self.scale))
+        rect = self.rect(box)
+        rect.size = max(rect.w, box.w > 0), max(rect.h, box.h > 0)  # a hairline shows in the smallest window too
+        round_rect(self.surface, rect, colour, round(radius * self.scale))
 
     def rimmed(self, box: Box, colour: Colour, radius: float, rim: Colour, width: float = 1) -> None:
         """The rim lies outside the box, and is equally thick all round at any scale."""

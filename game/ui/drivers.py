@@ -1,5 +1,7 @@
 """The people at the controls in a game: their keys, gamepads and mouse, as an order for each turn."""
 
+import functools
+
 import pygame
 
 from game.match import Match
@@ -16,6 +18,14 @@ _CLICKS = {pygame.BUTTON_RIGHT: "bomb", pygame.BUTTON_MIDDLE: "wait"}
 
 def _heading(match: Match, player: int) -> int:
     return int(match.table.engine.carry_on(match.view(player))[0])
+
+
+def _moves(match: Match, place: tuple[int, int], action: int) -> bool:
+    """Whether the action would take this seat to another tile."""
+    now, then = match.table, match.table.copy()
+    then.actions[place] = action
+    then.step(then.everyone)
+    return bool(then.x[place] != now.x[place] or then.y[place] != now.y[place])
 
 
 class Drivers:
@@ -57,7 +67,8 @@ class Drivers:
             match, player, steering = stage.match, self.people[0], self.steering[0]
             (x, y), place = self._grid(stage).tile_at(pointer), match.place(player)
             offset = x - int(match.table.x[place]), y - int(match.table.y[place])
-            steering.lead(steering.way_to(offset, _heading(match, player)), stage.now)
+            is_open = functools.partial(_moves, match, place)
+            steering.lead(steering.way_to(offset, _heading(match, player), is_open), stage.now)
 
     def orders(self, stage: Stage) -> dict[int, int | None]:
         """For each person who is still playing; None where they have given none."""

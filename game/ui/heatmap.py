@@ -43,10 +43,16 @@ def draw_heatmap(canvas: Canvas, box: Box, matrix: Array, signed: bool) -> None:
     paint(canvas, box, colours(matrix, signed))
     (rows, columns), rect = matrix.shape, canvas.rect(box)
     ruled = min(rect.w / columns, rect.h / rows) >= 7
-    for column in range(0, columns + 1, 1 if ruled else columns):
-        canvas.surface.fill(RAISED, (rect.x + min(-(-column * rect.w // columns), rect.w - 1), rect.y, 1, rect.h))
-    for row in range(0, rows + 1, 1 if ruled else rows):
-        canvas.surface.fill(RAISED, (rect.x, rect.y + min(-(-row * rect.h // rows), rect.h - 1), rect.w, 1))
+    thick = max(round(0.7 * canvas.scale), 1)
+
+    def rules(cells: int, pixels: int) -> list[int]:
+        edges = range(0, cells + 1, 1 if ruled else cells)
+        return [min(max(round(edge * pixels / cells) - thick // 2, 0), pixels - thick) for edge in edges]
+
+    for x in rules(columns, rect.w):
+        canvas.surface.fill(RAISED, (rect.x + x, rect.y, thick, rect.h))
+    for y in rules(rows, rect.h):
+        canvas.surface.fill(RAISED, (rect.x, rect.y + y, rect.w, thick))
 
 
 def draw_scale(canvas: Canvas, box: Box, low: str, high: str, signed: bool = False, width: float = 64) -> None:

@@ -123,6 +123,9 @@ def test_the_mouse_leads_a_player_to_a_tile_and_bombs_there(person):
     person.wait(1)
     assert match.table.states["fuse"][0, 0, 2] > 0
     assert match.table.x[0, 0] == 1  # a click is one step
+    person.mouse(grid.centre(0, 2), pygame.MOUSEBUTTONDOWN)
+    person.wait(0.7)
+    assert (match.table.x[0, 0], match.table.y[0, 0]) == (0, 2)  # round the pillar
 
 
 def test_a_snake_turns_round_to_a_pointer_behind_it_without_dying(person):

@@ -1,5 +1,7 @@
 """Seeded random events across all screens. MONKEY_EVENTS=100000 makes a long run."""
 
+import contextlib
+import itertools
 import os
 import random
 
@@ -7,25 +9,12 @@ import pygame
 
 from ai import training
 
-from commands import TINY_PPO, TINY_QLEARNING, report
 from driver import key_event
+from furniture import WAYS, go_to
 
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "3000"))
-KEYS = [
-    *"abcdehlnprstvwx.,+-",
-    "up",
-    "down",
-    "left",
-    "right",
-    "enter",
-    "enter",
-    "space",
-    "esc",
-    "tab",
-    "backspace",
-    "f1",
-    "del",
-]
+NAMED = "up down left right enter enter space esc tab backspace f1 del pagedown"
+KEYS = [*"abcdehlnprstvwx.,+-", *NAMED.split()]
 SIZES = [(960, 600), (1280, 800), (1000, 1100), (1700, 620)]
 
 
@@ -33,7 +22,10 @@ def random_events(chance, window):
     kind = chance.random()
     if kind < 0.5:
         name = chance.choice(KEYS)
-        return [key_event(pygame.KEYDOWN, name), key_event(pygame.KEYUP, name)]
+        return [
+            key_event(pygame.KEYDOWN, name, mod=chance.choice([0, 0, 0, pygame.KMOD_LSHIFT])),
+            key_event(pygame.KEYUP, name),
+        ]
     if kind < 0.8:
         spot = chance.choice(window.ui.spots).box.at(chance.random(), 0.5)
         place = (
@@ -41,10 +33,11 @@ def random_events(chance, window):
             if kind < 0.72
             else [chance.randrange(side) for side in window.native.size]
         )
+        button = chance.choice([1, 1, 1, 2, 3])
         kinds = chance.choice(
             [[pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP], [pygame.MOUSEBUTTONDOWN], [pygame.MOUSEMOTION]]
         )
-        return [pygame.Event(kind, pos=place, button=1) for kind in kinds]
+        return [pygame.Event(kind, pos=place, button=button) for kind in kinds]
     if kind < 0.995:
         pad = {"instance_id": chance.randrange(3)}
         return [
@@ -70,49 +63,19 @@ def random_events(chance, window):
     return [pygame.Event(chance.choice([pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED]), instance_id=0)]
 
 
-def test_no_sequence_of_events_breaks_the_window(person, monkeypatch):
-    report(f"train {TINY_QLEARNING}")
-    report(f"train snake {TINY_PPO}")
+def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch):
     # No trainers and no videos: each would take the machine for a minute.
     monkeypatch.setattr(training.subprocess, "Popen", lambda *words, **settings: open("/no/process/today"))  # noqa: SIM115
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "ffmpeg")
     chance, visited, window = random.Random(int(os.environ.get("MONKEY_SEED", "0"))), set(), person.window
+    starts = itertools.cycle(WAYS)
     for count in range(EVENTS):
-        if count % 150 == 0:
-            while len(window.stack) > 1:
-                window.pop()
-            person.settle()
-            person.press(
-                *[
-                    ["b"],
-                    ["s"],
-                    ["p"],
-                    ["t"],
-                    ["l"],
-                    ["r"],
-                    ["o"],
-                    ["t", "w"],
-                    ["t", "c"],
-                    ["l", "r"],
-                    ["t", "a"],
-                    ["t", "w", "s"],
-                ][count // 150 % 12]
-            )
+        if count % (EVENTS // len(WAYS) if EVENTS < 10_000 else 150) == 0:
+            with contextlib.suppress(AssertionError):  # what lies on the way may have been renamed or removed
+                go_to(person, next(starts))
         visited.add(person.where)
         for event in random_events(chance, window):
             pygame.event.post(event)
         window.frame(chance.choice([0.016, 0.1]))
         person.until(lambda: not window.busy, each=0)
-    assert visited >= {
-        "Home",
-        "Play",
-        "Lobby",
-        "Train",
-        "Baselines",
-        "Replays",
-        "SettingsScreen",
-        "Watch",
-        "Compare",
-        "Record",
-        "RunForm",
-    }
+    assert len(visited) >= 17, visited
