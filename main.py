@@ -22,7 +22,8 @@ from game.settings import Settings
 
 if TYPE_CHECKING:
     from ai.runs import Run
-    from game.ui.window import Screen, Services, Window
+    from game.ui.screen import Screen
+    from game.ui.window import Services, Window
 
 Arguments = argparse.Namespace
 Report = dict[str, Any]
@@ -151,7 +152,7 @@ def baseline_show(arguments: Arguments) -> Report:
 
 
 def baseline_export(arguments: Arguments) -> Report:
-    from game.scores.sharing import export
+    from game.scores.exporting import export
     from game.scores.store import Scores
 
     path = new_file(arguments.file, (".csv",)) if arguments.file else export_path("scores", ".csv")
@@ -159,10 +160,12 @@ def baseline_export(arguments: Arguments) -> Report:
 
 
 def baseline_merge(arguments: Arguments) -> Report:
-    from game.scores.sharing import merge
+    from ai.terminal import progress_bar
+    from game.scores.merging import merge
     from game.scores.store import Scores
 
-    return vars(merge(Scores(), arguments.file))
+    with progress_bar("merge", 1) as show:
+        return vars(merge(Scores(), arguments.files, lambda share: show(share, "")))
 
 
 def replay(arguments: Arguments) -> Report | None:

@@ -67,8 +67,8 @@ def add_baseline_commands(root: Parser) -> None:
     parser.add_argument("--players", nargs="+", metavar="PLAYER", help="More players to measure on the same seeds.")
     parser = add_command(baseline, "export", "Write a CSV with a row for each game.")
     parser.add_argument("file", metavar="OUT.csv", type=Path, nargs="?")
-    parser = add_command(baseline, "merge", "Add the games in another machine's scores.db.")
-    parser.add_argument("file", metavar="OTHER.db", type=Path)
+    parser = add_command(baseline, "merge", "Add the games in other machines' scores.db.")
+    parser.add_argument("files", metavar="OTHER.db", type=Path, nargs="+")
 
 
 def add_measuring_commands(root: Parser) -> None:

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import torch
 from safetensors.torch import load_model, save_model
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
@@ -28,8 +29,10 @@ def act(observation: np.ndarray) -> int:
     return int(model.predict(observation, deterministic=True)[0])
 
 
+torch.set_num_threads(1)  # more gain nothing on so small a network, and crawl on a busy machine
 model = new_model()
 if __name__ == "__main__":
     save_model(model.learn(int(sys.argv[1])).policy, str(WEIGHTS))
+    print(f"Saved {WEIGHTS}")
 else:
     load_model(model.policy, WEIGHTS)

@@ -4,7 +4,7 @@ import functools
 from concurrent.futures import Future
 
 from game.files import export_path
-from game.scores import baselines, sharing
+from game.scores import baselines, exporting
 from game.scores.baselines import Standing
 from game.scores.store import Person, SavedGame, Scores
 from game.terms import Terms
@@ -91,7 +91,7 @@ class Baselines(Screen):
         path = export_path("scores", ".csv")
         self.window.wait_for(
             "Exporting",
-            lambda: sharing.export(self.scores, path),
+            lambda: exporting.export(self.scores, path),
             lambda rows: self.window.tell(f"Wrote {counted(rows, 'game')} to {path}"),
         )
 
@@ -104,7 +104,7 @@ class Baselines(Screen):
             draw_standings(Ui(canvas, Focus(name="")), box, shown, measure)
 
         save_picture(path, Box(0, 0, 1080, 70 + 32 * len(shown)), paint)
-        sharing.export_standings(standings, path.with_suffix(".csv"))
+        exporting.export_standings(standings, path.with_suffix(".csv"))
         self.window.tell(f"Saved {path}, and its numbers beside it.")
 
     def _add_run(self) -> None:

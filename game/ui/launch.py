@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from game.errors import UserError
 
 if TYPE_CHECKING:
-    from game.ui.window import Screen, Services, Window
+    from game.ui.screen import Screen
+    from game.ui.window import Services, Window
 
 
 def require_pygame_ce() -> None:

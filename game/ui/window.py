@@ -11,7 +11,6 @@ import pygame
 
 from game.errors import UserError, explain
 from game.ui import events, footer
-from game.ui.box import Box
 from game.ui.canvas import Canvas, sprite
 from game.ui.dialogs import Dialog, Waiting
 from game.ui.focus import Entry, Focus, Ui
@@ -19,15 +18,15 @@ from game.ui.gamepads import PAD
 from game.ui.inputs import INTERRUPTIONS, Inputs
 from game.ui.jobs import Meter, in_background, settling_imports
 from game.ui.keyboard import Keyboard
+from game.ui.picture import Picture
 from game.ui.preferences import SMALLEST_WINDOW, load_preferences
 from game.ui.screen import Command, Screen
 from game.ui.sound import Speaker
-from game.ui.theme import BACK, BAD, GOOD, MARGIN, TEXT, Colour
+from game.ui.theme import BAD, GOOD, Colour
 
 if TYPE_CHECKING:
     from game.players import Roster
 
-__all__ = ["Screen", "Services", "Window"]
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
 HEARTBEAT = 0.25  # seconds between drawings of a still screen
@@ -64,8 +63,7 @@ class Window:
         self.running = True
         self._load_services = load_services
         self._services: Future[Services] | None = None
-        self._toast = footer.Toast()
-        self._own_pointer = False  # the pointer was moved without the mouse, so the system shows none
+        self._picture = Picture(Command("F1", "More", self._show_commands))
         self._stale = HEARTBEAT
         self._drawn: Screen | None = None
         if self.preferences.trouble:
@@ -127,11 +125,11 @@ class Window:
         self.wait_for(label, build, show)
 
     def tell(self, text: str, colour: Colour = GOOD) -> None:
-        self._toast = footer.Toast(text, colour)
+        self._picture.toast = footer.Toast(text, colour)
 
     @property
     def message(self) -> str:
-        return self._toast.text if self._toast.showing else ""
+        return self._picture.toast.text if self._picture.toast.showing else ""
 
     def play(self, sound: str) -> None:
         self.speaker.play(sound, self.preferences.volume)
@@ -196,7 +194,7 @@ class Window:
         ui, key, repeated = self.ui, events.key_of(event), getattr(event, "repeated", False)
         if event.type in events.POINTER_EVENTS and hasattr(event, "pos"):
             units = ui.canvas.box.w / self.native.size[0]  # a dense display has more pixels than the window has points
-            ui.pointer, self._own_pointer = (event.pos[0] * units, event.pos[1] * units), False
+            ui.pointer, self._picture.own_pointer = (event.pos[0] * units, event.pos[1] * units), False
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type in INTERRUPTIONS:
@@ -211,7 +209,7 @@ class Window:
             self._show_commands()
         elif key in events.POINTING:
             events.nudge_pointer(ui, key, repeated)
-            self._own_pointer = True
+            self._picture.own_pointer = True
         elif key:
             return events.press_key(ui, self.top.commands(), key, event.type == PAD)
         elif event.type == pygame.TEXTINPUT:
@@ -234,37 +232,13 @@ class Window:
                 self.play(sound)
                 break
 
-    def _paint(self, ui: Ui, screen: Screen) -> Box:
-        """Returns the footer's box."""
-        box = ui.canvas.box.inset(MARGIN, 0)
-        box.cut_top(12)
-        strip = box.cut_bottom(footer.HEIGHT)
-        screen.draw(ui, box)
-        return strip
-
-    def _paint_below(self, canvas: Canvas) -> None:
-        below = next(screen for screen in reversed(self.stack) if not screen.modal)
-        self._paint(Ui(canvas, below.focus, accent=below.accent, calm=True, device=self.inputs.device), below)
-        canvas.surface.fill((95, 95, 105), special_flags=pygame.BLEND_MULT)
-
     def draw(self) -> None:
         canvas, screen, surface = self.ui.canvas, self.top, self.native.get_surface()
         if surface is not canvas.surface or Canvas(surface).scale != canvas.scale or screen is not self._drawn:
             canvas = Canvas(surface)
-        canvas.painted = False
         calm, device = self.preferences.reduced_motion, self.inputs.device
         ui = self.ui = Ui(canvas, screen.focus, self.ui.pointer, screen.accent, calm, device, self._spell)
-        if screen.modal:
-            canvas.layer("below", None, canvas.box, BACK, self._paint_below)
-        else:
-            surface.fill(BACK)
-        strip = self._paint(ui, screen)
-        footer.draw_footer(ui, strip, screen, Command("F1", "More", self._show_commands))
-        if self._toast.showing:
-            self._toast.draw(canvas, Box(0, 0, canvas.box.w, strip.y - 8))
-        if self._own_pointer:
-            canvas.dot(ui.pointer, 5, BACK)
-            canvas.dot(ui.pointer, 3.5, TEXT)
+        self._picture.paint(ui, self.stack)
         self.native.flip()
         self._drawn, self._stale = screen, HEARTBEAT if ui.recover_focus() else 0.0
 
@@ -273,7 +247,7 @@ class Window:
         self._take_events(seconds)
         with self._explaining():
             self.top.update(seconds)
-        self._toast.shown += seconds
+        self._picture.toast.shown += seconds
         self._stale += seconds
         if self._stale >= HEARTBEAT or self.top is not self._drawn:
             self.draw()
@@ -281,16 +255,10 @@ class Window:
             self._animate()
 
     def _animate(self) -> None:
-        is_bare = not (self._toast.showing or self._own_pointer) and self.native.get_surface() is self.ui.canvas.surface
-        if is_bare and self.top.draw_motion(self.ui):
+        if self.native.get_surface() is self.ui.canvas.surface and self._picture.paint_motion(self.ui, self.top):
             self.native.flip()
         else:
             self.draw()
-
-    @property
-    def busy(self) -> bool:
-        """Whether events or a job are still to be dealt with."""
-        return bool(self.inputs.waiting) or isinstance(self.top, Waiting) or self.top is not self._drawn
 
     def run(self, on_frame: Callable[[float], Any] = lambda seconds: None) -> None:
         """`on_frame` is told how long each frame's work took."""

@@ -35,10 +35,15 @@ class Person:
     def where(self):
         return type(self.screen).__name__
 
+    @property
+    def busy(self):
+        """Whether events or a job are still to be dealt with, or the top screen has yet to be drawn."""
+        return self.window.inputs.waiting or self.where == "Waiting" or self.window.ui.focus is not self.screen.focus
+
     def settle(self):
         """Until the window has dealt with everything, without letting game time pass."""
         self.window.frame(0)
-        self.until(lambda: not self.window.busy, each=0)
+        self.until(lambda: not self.busy, each=0)
         self.window.draw()
 
     def until(self, condition, each=1 / 30, seconds=60):

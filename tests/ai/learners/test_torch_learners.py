@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +10,7 @@ from ai.learners.configs import DQN, PPO
 from ai.learners.learner import make_learner
 from game.bomberman.settings import Bomberman
 from game.evaluation import Results
+from game.files import ROOT
 from game.snake.settings import Snake
 
 
@@ -144,3 +148,8 @@ def test_timing_the_devices_leaves_no_trace_in_the_run(monkeypatch, config):
     untimed = first_weights()
     monkeypatch.setattr(torching, "devices", lambda: ["cpu", "cpu"])
     np.testing.assert_equal(first_weights(), untimed)
+
+
+def test_torch_keeps_to_one_core_whatever_it_was_offered():
+    code = "import torch; torch.set_num_threads(4); import ai.learners.ppo; print(torch.get_num_threads())"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout == "1\n"

@@ -14,7 +14,7 @@ from game.bomberman.settings import Bomberman
 from game.errors import UserError
 from game.files import ROOT
 from game.match import rerun
-from game.scores import baselines, sharing
+from game.scores import baselines, merging
 from game.scores.store import Scores
 from game.sitting import Sitting, measured_bout
 from game.snake.settings import Snake
@@ -134,7 +134,7 @@ def test_a_game_that_does_not_replay_to_its_score_is_refused(tmp_path, tampering
     record(other, "Eve")
     with other.writing() as db:
         db.execute(tampering)
-    merged = sharing.merge(Scores(), other.path)
+    merged = merging.merge(Scores(), [other.path])
     assert (merged.added, len(merged.refused)) == (2, 1)
     assert reason in merged.refused[0]["reason"]
 
@@ -224,3 +224,13 @@ def test_two_programs_save_at_once_and_killing_them_loses_no_finished_game():
     assert len(told) >= 6
     for game in told:
         assert rerun(Scores().replay(game)).score(0) == saved[game].score
+
+
+def test_a_whole_class_is_merged_at_once_or_not_at_all(tmp_path):
+    paths = [tmp_path / f"{name}.db" for name in ("Ana", "Bo")]
+    for path in paths:
+        record(Scores(path), path.stem)
+    assert "no score database" in refusal("baseline merge", *paths, tmp_path / "Cy.db")
+    assert Scores().count() == 0
+    merged = report("baseline merge", *paths, paths[0])
+    assert merged == {"added": 6, "already_here": 3, "people_added": 2, "refused": []}

@@ -166,3 +166,19 @@ def test_a_long_list_is_crossed_by_holding_paging_or_dragging_and_the_focus_stay
     person.mouse(bar.centre, pygame.MOUSEBUTTONDOWN)
     person.point_at(bar.at(0.5, 1.2))
     assert scroll.first == 60 - scroll.shown
+
+
+def test_on_a_dense_display_a_click_lands_where_it_points(person):
+    class Dense:
+        """Two pixels to a point."""
+
+        def __init__(self, native):
+            self.native, self.size = native, (native.size[0] // 2, native.size[1] // 2)
+
+        def __getattr__(self, name):
+            return getattr(self.native, name)
+
+    person.window.native = Dense(person.window.native)
+    x, y = person.window.ui.named("Settings").box.centre
+    person.mouse((x / 2, y / 2))
+    assert person.where == "SettingsScreen"

@@ -77,5 +77,5 @@ def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch)
         for event in random_events(chance, window):
             pygame.event.post(event)
         window.frame(chance.choice([0.016, 0.1]))
-        person.until(lambda: not window.busy, each=0)
+        person.until(lambda: not person.busy, each=0)
     assert len(visited) >= 17, visited
