@@ -190,7 +190,7 @@ def test_an_oversized_database_is_refused_at_once(tmp_path):
 
 
 SAVER = """
-import itertools, sys
+import itertools, sys, time
 from boards import played
 from game.scores.store import Scores
 from game.snake.settings import Snake
@@ -200,6 +200,7 @@ for seed in itertools.count():
     game = scores.begin(scores.person(sys.argv[1]), "line", terms, seed)
     scores.finish(game, played(terms.settings, seed, "dodger"), 0)
     print(game, flush=True)
+    time.sleep(0.02)  # SQLite has no queue, so a program that never rests keeps the other out
 """
 
 
