@@ -48,21 +48,21 @@ class Trial:
         return f"{self.part}-{self.arm}-s{self.plan.seed}-{digest & 0xFFFF:04x}"
 
 
-def _dqn_arms(setting: int, fixed: Snake, games: int) -> dict[str, tuple[Settings, Config]]:
+def _dqn_arms(setting: int, fixed: Snake) -> dict[str, tuple[Settings, Config]]:
     rate, reward = SNAKE_SETTINGS[setting]
-    config = DQN(games=games, learning_rate=rate, step_reward=reward, device="cpu")
+    config = DQN(learning_rate=rate, step_reward=reward, device="cpu")
     return {"iee": (Snake(), config), "fixed": (fixed, config.but(curriculum="fixed"))}
 
 
 def _setting_part(setting: int, redraws: str = "") -> Part:
     title = "DQN, setting {}: learning rate {}, step reward {}".format(setting, *SNAKE_SETTINGS[setting])
-    return Part(f"setting-{setting}", title, _dqn_arms(setting, Snake(), 30_000), 3, 300, (1, 2500), Snake(), redraws)
+    return Part(f"setting-{setting}", title, _dqn_arms(setting, Snake()), 3, 4800, (1, 2500), Snake(), redraws)
 
 
 def _figure_5_part() -> Part:
     board, title = Snake(size=Size(9, 8)), "DQN, setting 1, against fixed 9x8"
-    arms, redraws = _dqn_arms(1, board, 150_000), "figure 5 (left), and the top of figure 7 (right)"
-    return Part("figure-5", title, arms, 1, 1800, None, board, redraws)
+    arms, redraws = _dqn_arms(1, board), "figure 5 (left), and the top of figure 7 (right)"
+    return Part("figure-5", title, arms, 1, 4800, None, board, redraws)
 
 
 def _thesis_part() -> Part:

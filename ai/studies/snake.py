@@ -14,9 +14,14 @@ from ai.studies.statistics import bootstrap_interval
 from game.scores import baselines
 from game.scores.store import Scores
 from game.settings import Settings
-from game.words import between
+from game.words import between, quantity
 
 COLUMNS = ("own_score", "own_fill", "common_score", "common_fill")
+
+
+def _across(part: Part) -> str:
+    """The column that holds how much of the budget was spent."""
+    return "total_steps" if part.arms["iee"][1].unit == "steps" else "games"
 
 
 def _mark_expansions(axes: Axes, results: Results, part: Part, across: str) -> None:
@@ -30,7 +35,7 @@ def _mark_expansions(axes: Axes, results: Results, part: Part, across: str) -> N
 def _picture(results: Results, part: Part, board: Settings) -> Figure:
     picture, arms = Figure((10, 4), layout="constrained"), arms_run(results, part)
     curve, policy = picture.subplots(1, 2)
-    across = "total_steps" if part.arms["iee"][1].unit == "steps" else "games"
+    across = _across(part)
     draw_curves(curve, results, part, across, "score", 0.05)
     if "iee" in arms:
         _mark_expansions(curve, results, part, across)
@@ -64,7 +69,9 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
     assert part.common_board
     arms, board = arms_run(results, part), part.common_board.board()
     yield f"## {part.title}"
-    yield f"Each run's last weights, over {FINAL_GAMES} fresh games."
+    spent = sorted({int(run[-1]) for arm in arms for run in results.tests(part.name, arm, _across(part))})
+    budget = f"{' or '.join(map(quantity, spent))} training {part.arms['iee'][1].unit}"
+    yield f"Each run's weights after {budget}, over {FINAL_GAMES} fresh games."
     yield _final_table(results, part, board)
     if len(arms) == 2:
         pairs = {

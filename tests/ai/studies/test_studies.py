@@ -29,7 +29,7 @@ def without_times(folder):
 def test_by_default_a_study_has_its_papers_full_size():
     bomberman, snake = trials("bomberman"), trials("snake")
     assert (len(bomberman), {trial.plan.budget for trial in bomberman}) == (160, {100})
-    assert sorted(trial.plan.budget for trial in snake) == [30_000] * 18 + [150_000] * 2 + [5_000_000] * 40
+    assert sorted(trial.plan.budget for trial in snake) == [400_000] * 20 + [5_000_000] * 40
     assert len({trial.name for trial in bomberman + snake}) == 220
 
 
