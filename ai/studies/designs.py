@@ -86,7 +86,7 @@ STUDIES = {
         _setting_part(3, "the bottom of figure 6 (left), and of figure 7 (right)"),
         _figure_5_part(),
         _ppo_part(Size(12, 8), 33, (2, 1_000_000)),
-        _ppo_part(Size(24, 16), 70, None),
+        _ppo_part(Size(24, 16), 55, None),
     ],
 }
 

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -8,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ai.arguments import build_parser
 from ai.runs import all_runs
 from ai.studies.designs import trials
 from ai.studies.report import write_report
@@ -112,3 +114,11 @@ def test_the_published_report_is_what_the_committed_results_give(game, tmp_path)
     report(f"study {game} --redraw --out", tmp_path)
     assert (tmp_path / "report.md").read_text() == (folder / "report.md").read_text()
     assert all_runs() == []
+
+
+def test_the_manuals_commands_name_exactly_the_snake_runs_that_are_published():
+    named = set()
+    for line in re.findall(r"fusefang (study snake --parts .*)", (ROOT / "docs/studies.md").read_text()):
+        asked = build_parser().parse_args(line.split())
+        named |= {trial.name for trial in trials("snake", asked.parts, budget=asked.budget)}
+    assert named == set(load_results(ROOT / "docs/studies/snake").runs)
