@@ -32,7 +32,7 @@ def _mark_expansions(axes: Axes, results: Results, part: Part, across: str) -> N
     axes.plot(grew, np.full(len(grew), 0.02), "|", label="its board grew", color=colour, markersize=9, transform=foot)
 
 
-def _picture(results: Results, part: Part, board: Settings) -> Figure:
+def draw_figure(results: Results, part: Part, board: Settings) -> Figure:
     picture, arms = Figure((10, 4), layout="constrained"), arms_run(results, part)
     curve, policy = picture.subplots(1, 2)
     across = _across(part)
@@ -80,6 +80,6 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
             "score over the whole run": [results.tests(part.name, arm, "score").mean(axis=1) for arm in arms],
         }
         yield contests("iee against fixed", pairs)
-    yield save_figure(_picture(results, part, part.common_board), folder / f"{part.name}.png", part.title)
+    yield save_figure(draw_figure(results, part, part.common_board), folder / f"{part.name}.png", part.title)
     if part.redraws:
         yield f"In the paper: {part.redraws}."

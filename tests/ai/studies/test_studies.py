@@ -11,14 +11,19 @@ import pytest
 
 from ai.arguments import build_parser
 from ai.runs import all_runs
-from ai.studies.designs import trials
+from ai.studies.designs import STUDIES, trials
 from ai.studies.report import write_report
 from ai.studies.results import load_results
 from ai.studies.running import run_trials
+from ai.studies.snake import draw_figure
 from ai.studies.statistics import bootstrap_interval, contest, standard_error
 from game.files import ROOT
+from game.scores.store import Scores
+from game.snake.settings import Snake
+from game.terms import Terms
 
 from commands import eventually, refusal, report, spawn
+from furniture import record
 
 SMALL = "study bomberman --arms greedy Max_Boltzmann --seeds 2 --budget 3"
 
@@ -122,3 +127,12 @@ def test_the_manuals_commands_name_exactly_the_snake_runs_that_are_published():
         asked = build_parser().parse_args(line.split())
         named |= {trial.name for trial in trials("snake", asked.parts, budget=asked.budget)}
     assert named == set(load_results(ROOT / "docs/studies/snake").runs)
+
+
+def test_snakes_curves_show_the_people_who_were_recorded_on_that_board():
+    results = load_results(ROOT / "docs/studies/snake")
+    made = record(Scores(), "Ana", terms=Terms.measured(Snake(), "normal"))
+    parts = {part.name: part for part in STUDIES["snake"]}
+    for name, lines in (("setting-2", [("novice humans", pytest.approx(np.mean(made)))]), ("figure-5", [])):
+        curve, _ = draw_figure(results, parts[name], parts[name].common_board).axes
+        assert [(note.get_text(), note.xy[1]) for note in curve.texts] == lines
