@@ -149,7 +149,8 @@ def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
     canvas, box = ui.canvas, axes.box
     x = axes.x[0] + (ui.pointer[0] - box.x) / box.w * (axes.x[1] - axes.x[0])
     nearest = [(series, int(np.abs(series.x - x).argmin())) for series in plot.series if len(series.x)]
-    canvas.fill(Box(ui.pointer[0] - 0.5, box.y, 1, box.h), MUTED)
+    x = min((series.x[index] for series, index in nearest), key=lambda tested: abs(tested - x))
+    canvas.fill(Box(axes.point(x, 0)[0] - 0.5, box.y, 1, box.h), MUTED)
     height, width = 26 + 16 * len(nearest), 190
     left = ui.pointer[0] + 12 if ui.pointer[0] + width + 16 < canvas.box.w else ui.pointer[0] - width - 12
     card = Box(left, min(ui.pointer[1] - height / 2, box.bottom - height), width, height)

@@ -83,7 +83,7 @@ def choice(
     ui.canvas.text(show(value), box.inset(24, 0), BODY, TEXT, 0.5)
     y = box.centre[1]
     for tip, base in ((box.x + 10, box.x + 15), (box.right - 10, box.right - 15)) if len(values) > 1 else ():
-        ui.canvas.line([(base, y - 5), (tip, y), (base, y + 5)], ui.accent if focused else MUTED, 1.6)
+        ui.canvas.polygon([(base, y - 4.5), (tip, y), (base, y + 4.5)], ui.accent if focused else MUTED)
 
 
 def typed_text(ui: Ui, box: Box, text: str, selected: bool, hint: str = "") -> None:
