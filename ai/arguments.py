@@ -6,6 +6,7 @@ from typing import Any
 from ai.bench import GROUPS
 from ai.export import Manner
 from ai.learners.configs import LEARNERS
+from ai.plan import BUDGET
 from game.catalog import GAMES
 from game.flags import Parser, add_flags
 from game.options import CORES, SEED, Option
@@ -91,7 +92,7 @@ def add_measuring_commands(root: Parser) -> None:
     parser = add_command(root, "study", "Run a paper's whole experiment and write a report.")
     parser.add_argument("game", metavar="GAME", help="bomberman or snake")
     parser.add_option("--seeds", Option(1, "Runs of each arm.", 1, 1000), default=None)
-    parser.add_option("--budget", Option(1, "Each run's generations, games or steps.", 1, 10**12), default=None)
+    parser.add_option("--budget", BUDGET, default=None)
     parser.add_argument("--parts", nargs="+", default=(), metavar="PART", help="Only these parts of the study.")
     parser.add_argument("--arms", nargs="+", default=(), metavar="ARM", help="Only these methods or curricula.")
     parser.add_argument("--quick", action="store_true", help="A rough report in about two minutes.")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ai.learners.configs import Config
 from ai.plan import Plan
 from ai.published import THESIS, THESIS_BEST
 from game.bomberman.settings import Bomberman
@@ -18,8 +19,8 @@ ENDING_SLOTS = (2, 6, 0, 5, 7)  # a win is green
 MOST_PEOPLE = 6
 
 
-def axis_of(plan: Plan) -> str:
-    return "steps" if plan.config.unit == "steps" else "games"
+def axis_of(config: Config) -> str:
+    return "steps" if config.unit == "steps" else "games"
 
 
 def _end(plan: Plan) -> int:
@@ -44,7 +45,7 @@ def person_level(name: str, mean: float, columns: Columns, measure: str, x: Arra
 
 def run_plots(plan: Plan, columns: Columns, people: Sequence[tuple[str, Standing]]) -> list[Plot]:
     """Two measures, exploration, and how games end. `people` played on the board that the run is on now."""
-    settings, axis = plan.settings, axis_of(plan)
+    settings, axis = plan.settings, axis_of(plan.config)
     titles = [*(label(measure).capitalize() for measure in settings.measures[:2]), "Exploration", "How games end"]
     if not columns:
         return [Plot(title, axis) for title in titles]

@@ -9,7 +9,7 @@ from game.catalog import read_settings
 from game.options import SEED, Option, Options, show
 from game.settings import Settings
 
-BUDGET = Option(1, "", 1, 10**12)
+BUDGET = Option(1, "Each run's generations, games or steps.", 1, 10**12)
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def draw_curves(axes: Axes, results: Results, part: Part, across: str, measure: 
         mean = values.mean(axis=0)
         axes.plot(runs[0].x, mean, color=colour, label=arm, linewidth=1.4)
         if len(runs) > 1:
-            error = values.std(axis=0, ddof=1) / math.sqrt(len(runs))
+            error = np.apply_along_axis(standard_error, 0, values)
             axes.fill_between(runs[0].x, mean - error, mean + error, color=colour, alpha=0.15, linewidth=0)
     axes.set(xlabel=f"training {label(across).removeprefix('total ')}", ylabel=f"{label(measure)} in test games")
     axes.xaxis.set_major_formatter(lambda value, _: quantity(value))

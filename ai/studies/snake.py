@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ai.curves import AXES, axis_of
 from ai.studies.designs import FINAL_GAMES, Part
 from ai.studies.drawing import arms_run, colour_of, contests, draw_curves, save_figure, table, with_error
 from ai.studies.results import Results
@@ -21,7 +22,7 @@ COLUMNS = ("own_score", "own_fill", "common_score", "common_fill")
 
 def _across(part: Part) -> str:
     """The column that holds how much of the budget was spent."""
-    return "total_steps" if part.arms["iee"][1].unit == "steps" else "games"
+    return AXES[axis_of(part.arms["iee"][1])]
 
 
 def _mark_expansions(axes: Axes, results: Results, part: Part, across: str) -> None:

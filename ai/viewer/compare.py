@@ -37,7 +37,7 @@ class Compare(Screen):
             with contextlib.suppress(UserError):
                 if run not in chosen and run.plan().settings.game == self.settings.game:
                     self.runs.append(run)
-        self.measure, self.axis, self.smoothing = self.settings.score, curves.axis_of(plan), 0.1
+        self.measure, self.axis, self.smoothing = self.settings.score, curves.axis_of(plan.config), 0.1
         self.plots: list[Plot] = [curves.comparison({}, self.measure, self.axis, 0)]
         self._plotted: tuple[object, ...] = ()
         self._troubles = Troubles(window)

@@ -170,5 +170,5 @@ class Watch(Screen):
             mind.draw_sight(ui, sight, exhibit.reading, exhibit.stage.grids[0])
         else:
             widgets.panel(ui.canvas, sight, "What the network sees")
-        moment = getattr(exhibit.bot.card, curves.axis_of(plan)) if feed.moment and exhibit.bot else None
+        moment = getattr(exhibit.bot.card, curves.axis_of(plan.config)) if feed.moment and exhibit.bot else None
         draw_charts(ui, list(zip(charts, self.plots, strict=True)), moment)

@@ -37,7 +37,8 @@ class Ending(IntEnum):
 
 
 ACTIONS = len(Action)
-WAIT, BOMB, MOVES = 0, 5, (1, 2, 3, 4)  # as plain numbers, by which kernels can index and shift
+WAIT, BOMB = Action.WAIT.value, Action.BOMB.value  # as plain numbers, by which kernels can index and shift
+MOVES = (1, 2, 3, 4)
 DX = np.array([0, -1, 0, 0, 1, 0])  # by action
 DY = np.array([0, 0, -1, 1, 0, 0])
 SEATS = 4

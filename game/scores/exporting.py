@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from game.scores.baselines import Standing
-from game.scores.store import Scores
+from game.scores.store import Scores, people_in
 from game.spreadsheet import Text, write_csv
 
 COLUMNS = (
@@ -17,16 +17,16 @@ COLUMNS = (
 def export(scores: Scores, path: Path) -> int:
     """Writes a row for each game, and returns how many."""
     with scores.reading() as db:
-        query = """SELECT games.*, name, level, attempt FROM games LEFT JOIN people ON games.person = people.id
-            LEFT JOIN sets ON set_id = sets.id ORDER BY games.started"""
-        games = db.execute(query).fetchall()
+        people = people_in(db)
+        query = "SELECT games.*, level, attempt FROM games LEFT JOIN sets ON set_id = sets.id ORDER BY games.started"
+        games = [(game, people[game["person"]]) for game in db.execute(query)]
 
     def rows() -> Iterator[list[object]]:
-        for game in games:
+        for game, person in games:
             terms = scores.terms(game["terms"])
             started = datetime.datetime.fromtimestamp(scores.date(game["started"]), datetime.UTC)
             row = dict(game) | terms.settings.stored() | {
-                "game_id": game["id"], "person_id": game["person"], "name": Text(game["name"] or ""),
+                "game_id": game["id"], "person_id": person.id, "name": Text(person.name),
                 "number": None if game["number"] is None else game["number"] + 1,
                 "opponents": Text(", ".join(terms.rivals)) if terms.rivals else None, "pace": terms.pace,
                 "step_limit": terms.length.steps or None, "ending": game["ending"] or "unfinished",

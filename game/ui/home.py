@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 QUICK = {"bomberman": ("B", "player0", "Outlast three bots"), "snake": ("S", "snake", "Race a bot through a maze")}
 
 
-class Entry(NamedTuple):
+class MenuItem(NamedTuple):
     key: str
     title: str
     about: str
@@ -32,11 +32,11 @@ class Entry(NamedTuple):
 
 
 ENTRIES = (
-    Entry("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
-    Entry("T", "Train", "Watch a bot learn from nothing", None),
-    Entry("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
-    Entry("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
-    Entry("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
+    MenuItem("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
+    MenuItem("T", "Train", "Watch a bot learn from nothing", None),
+    MenuItem("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
+    MenuItem("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
+    MenuItem("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
 )
 TAGLINE = "Play the bots. Watch them learn. Set the bar."
 DOZE = 60  # seconds without input after which the bots rest, to spare the battery
@@ -64,7 +64,7 @@ class Home(Screen):
 
         self.window.open(f"Setting up {kind.title}", build)
 
-    def _open(self, entry: Entry) -> None:
+    def _open(self, entry: MenuItem) -> None:
         def build() -> Screen:
             if entry.screen is None:
                 return self.window.services.training_screen(self.window)
@@ -113,7 +113,7 @@ class Home(Screen):
         canvas.text(GAMES[name].title, words.cut_top(29), TITLE, ACCENTS[name])
         canvas.text(about, words, BODY, MUTED)
 
-    def _draw_plain(self, ui: Ui, entry: Entry, box: Box) -> None:
+    def _draw_plain(self, ui: Ui, entry: MenuItem, box: Box) -> None:
         ui.canvas.text(entry.title, box.cut_left(92), HEADING, TEXT)
         ui.canvas.text(entry.about, box, SMALL._replace(size=14), MUTED)
 

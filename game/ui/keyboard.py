@@ -28,17 +28,17 @@ class Keyboard(Screen):
 
     def __init__(self, window: "Window", entry: Entry) -> None:
         super().__init__(window)
-        self.field, self.text, self.accent = entry, entry.text, window.top.accent
+        self.entry, self.accent = entry, window.top.accent
         self.selected, self.capitals, self.accented = True, False, False
         self.focus.name = "letter 1 0"
 
     def _type(self, typed: str) -> None:
-        self.text = self.field._replace(text=self.text).after(typed, replacing=self.selected)
+        self.entry = self.entry._replace(text=self.entry.after(typed, replacing=self.selected))
         self.selected = self.capitals = False
 
     def _done(self) -> None:
         self.window.pop()
-        self.field.change(self.text)
+        self.entry.change(self.entry.text)
 
     def commands(self) -> list[Command]:
         return [Command("Enter", "Done", self._done), Command("Esc", "Cancel", self.window.pop)]
@@ -59,7 +59,7 @@ class Keyboard(Screen):
         inside = widgets.card(ui.canvas, box.centred(600, 6 * (ROW + SPACE) + 56)).inset(24, 22)
         line = inside.cut_top(ROW, 18)
         ui.canvas.fill(line, BACK, 8)
-        widgets.typed_text(ui, line.inset(10, 0), self.text, selected=self.selected)
+        widgets.typed_text(ui, line.inset(10, 0), self.entry.text, selected=self.selected)
         for row, letters in enumerate(ACCENTED if self.accented else PLAIN):
             places = inside.cut_top(ROW, SPACE).columns(*[1] * len(letters), gap=SPACE)
             for column, letter in enumerate(letters.upper() if self.capitals else letters):

@@ -1,7 +1,7 @@
 """Keys, sound and the window."""
 
+import copy
 import functools
-from dataclasses import asdict
 
 import pygame
 
@@ -47,12 +47,12 @@ class SettingsScreen(Screen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.name, self.focus.name = window.preferences.name, "Volume"
-        self._saved = asdict(window.preferences)
+        self._saved = copy.deepcopy(window.preferences)
 
     def update(self, seconds: float) -> None:
         """Saves each change as soon as it is made."""
-        if (now := asdict(self.window.preferences)) != self._saved and not self.focus.dragged:
-            self._saved = now
+        if self.window.preferences != self._saved and not self.focus.dragged:
+            self._saved = copy.deepcopy(self.window.preferences)
             self.window.preferences.save()
 
     def _rename(self, name: str) -> None:

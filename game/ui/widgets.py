@@ -132,8 +132,7 @@ def slider(
 ) -> None:
     canvas, y = ui.canvas, box.centre[1]
     focused = ui.add(Spot(name, box, adjust=adjust, point=drag, drags=True))
-    canvas.fill(Box(box.x, y - 2.5, box.w, 5), LINE, 2.5)
-    canvas.fill(Box(box.x, y - 2.5, box.w * share, 5), ui.accent, 2.5)
+    progress(ui, box.centred(box.w, 5), share)
     for mark in marks:
         x = box.at(mark, 0)[0]
         canvas.polygon([(x - 5, y - 14), (x + 5, y - 14), (x, y - 6)], theme.BAD)

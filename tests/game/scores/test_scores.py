@@ -235,3 +235,11 @@ def test_a_whole_class_is_merged_at_once_or_not_at_all(tmp_path):
     assert Scores().count() == 0
     merged = report("baseline merge", *paths, paths[0])
     assert merged == {"added": 6, "already_here": 3, "people_added": 2, "refused": []}
+
+
+def test_a_game_whose_person_is_missing_is_reported_and_not_exported_without_a_name(tmp_path):
+    record(Scores(), "Ana")
+    with sqlite3.connect(Scores().path) as db:
+        db.execute("DELETE FROM people")
+    assert "scores.db is damaged" in refusal("baseline export", tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()

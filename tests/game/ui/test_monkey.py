@@ -79,3 +79,5 @@ def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch)
         window.frame(chance.choice([0.016, 0.1]))
         person.until(lambda: not person.busy, each=0)
     assert len(visited) >= 17, visited
+    assert visited >= {"Home", "Play", "Lobby", "Train", "Baselines", "Replays", "SettingsScreen", "Watch"}
+    assert visited >= {"Compare", "Record", "RunForm", "SideBySide", "ReplayScreen", "Briefing", "Keyboard"}
