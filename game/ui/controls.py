@@ -47,7 +47,7 @@ def describe_controls(
     names = {
         "keyboard": {"move": moves, "bomb": keys["bomb"], "wait": keys["wait"]},
         "gamepad": {"move": "Stick or cross"} | {control: button for button, control in _PAD_CONTROLS.items()},
-        "mouse": {"move": "Click to move", "bomb": "right click", "wait": "middle click"},
+        "mouse": {"move": "Mouse", "bomb": "right click", "wait": "middle click"},
     }[device]
     others = [control for control in (("bomb", "wait") if waits else ("bomb",)) if control in actions]
     return ", ".join([names["move"], *(f"{names[control]} {control}s" for control in others)])

@@ -194,17 +194,23 @@ class Play(Screen):
             f"turn {match.turn}" if self.waits else duration(match.turn / match.settings.pace / PACES[self.bout.pace])
         )
 
+    def _prompt(self, device: str) -> str:
+        """It names the control for waiting, for which a player's card has no room."""
+        if self.expects_a_key and len(self.bout.people) == 1 and "wait" in self.bout.settings.actions:
+            return f"Your move: {describe_controls(self.window.preferences, 0, ('wait',), True, device)}"
+        return "Your move" if self.expects_a_key else ""
+
     def draw(self, ui: Ui, box: Box) -> None:
         canvas, match, bout = ui.canvas, self.sitting.match, self.bout
         corner = header(canvas, box, *self._title(), keep=380)
         corner.cut_right(max(canvas.text(self._clock(), corner, STRONG, TEXT, 1), 40), 20)
         alert = self.stage.alert(bout.people[0] if bout.people else 0)
-        canvas.text(alert or ("Your move" if self.expects_a_key else ""), corner, STRONG, WARN if alert else MUTED, 1)
+        canvas.text(alert or self._prompt(ui.device), corner, STRONG, WARN if alert else MUTED, 1)
         side = box.cut_right(mind.SIDE, GAP) if self.watched is not None else None
         notes, actions = [""] * len(bout.seats), bout.settings.actions
         device = ui.device if len(bout.people) == 1 else "keyboard"
         for person, player in enumerate(bout.people if match.turn < 12 else ()):
-            notes[player] = describe_controls(self.window.preferences, person, actions, self.waits, device)
+            notes[player] = describe_controls(self.window.preferences, person, actions, False, device)
         grid = self.lens.draw(
             canvas,
             box,
