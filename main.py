@@ -10,19 +10,21 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ai.arguments import build_parser
 from ai.bench import run_bench
-from ai.export import Manner, export_bot
-from ai.learners.configs import LEARNERS, Config
+from ai.cli.arguments import build_parser
+from ai.learners.config import Config
+from ai.learners.registry import LEARNERS
+from ai.training.export import Handicap, export_bot
 from game.catalog import GAMES
-from game.errors import UserError, explain, pick
-from game.files import export_path, new_file, saves
-from game.flags import given
-from game.settings import Settings
+from game.core.settings import Settings
+from game.options.errors import UserError, explain, pick
+from game.options.flags import given
+from game.storage.folders import export_path, saves
+from game.storage.writing import new_file
 
 if TYPE_CHECKING:
-    from ai.runs import Run
-    from game.ui.screen import Screen
+    from ai.training.run_folder import Run
+    from game.ui.toolkit.screen import Screen
     from game.ui.window import Services, Window
 
 Arguments = argparse.Namespace
@@ -38,9 +40,9 @@ def open_window(first: Callable[["Window"], "Screen"] | None = None) -> None:
     from game.ui.launch import run_window
 
     def services() -> "Services":
-        from ai.viewer.desk import Desk
+        from ai.viewer.services import TrainingServices
 
-        return Desk()
+        return TrainingServices()
 
     run_window(services, first)
 
@@ -50,7 +52,7 @@ def play(arguments: Arguments) -> None:
     asked = given(arguments, GAMES.values(), kind, kind.title)
 
     def first(window: "Window") -> "Screen":
-        from game.ui.play import quick_game
+        from game.ui.screens.play import quick_game
 
         return quick_game(window, kind, asked, arguments.players, arguments.seed)
 
@@ -67,27 +69,27 @@ def watch_run(run: "Run | None") -> None:
 
 
 def watch(arguments: Arguments) -> None:
-    from ai.runs import find_run
+    from ai.training.run_folder import find_run
 
     watch_run(find_run(arguments.name) if arguments.name else None)
 
 
 def train(arguments: Arguments) -> Report | None:
-    from ai.plan import Plan
-    from ai.training import new_run
+    from ai.training.launcher import new_run
+    from ai.training.plan import Plan
 
     kind: type[Config] = LEARNERS[pick(arguments.learner, LEARNERS, "learner")]
     config = kind.of(given(arguments, LEARNERS.values(), kind, kind.learner))
     plan = Plan.of(game_settings(arguments), config, arguments.seed)
     if arguments.watch:
-        from game.ui.launch import require_display
+        from game.ui.toolkit.display import require_display
 
         require_display()
     return go_on(new_run(plan, arguments.name), arguments)
 
 
 def resume(arguments: Arguments) -> Report | None:
-    from ai.runs import find_run
+    from ai.training.run_folder import find_run
 
     run = find_run(arguments.name)
     config = run.plan().config
@@ -100,8 +102,8 @@ def resume(arguments: Arguments) -> Report | None:
 
 
 def go_on(run: "Run", arguments: Arguments) -> Report | None:
-    from ai.terminal import train_with_bar
-    from ai.training import launch
+    from ai.cli.terminal import train_with_bar
+    from ai.training.launcher import launch
 
     if not arguments.watch:
         return train_with_bar(run, queued=arguments.queue)
@@ -111,20 +113,20 @@ def go_on(run: "Run", arguments: Arguments) -> Report | None:
 
 
 def runs(arguments: Arguments) -> Report:
-    from ai.runs import all_runs
+    from ai.training.run_folder import all_runs
 
     return {"runs": [run.summary() for run in all_runs()]}
 
 
 def save_bot(arguments: Arguments) -> Report:
-    from ai.runs import find_run
+    from ai.training.run_folder import find_run
 
-    manner = Manner.of(given(arguments, [Manner], Manner, "a bot"))
-    return {"file": str(export_bot(find_run(arguments.name), arguments.to, manner))}
+    handicap = Handicap.of(given(arguments, [Handicap], Handicap, "a bot"))
+    return {"file": str(export_bot(find_run(arguments.name), arguments.to, handicap))}
 
 
 def evaluate(arguments: Arguments) -> Report:
-    from ai.terminal import evaluate_with_bar
+    from ai.cli.terminal import evaluate_with_bar
 
     return evaluate_with_bar(
         game_settings(arguments), arguments.player, arguments.opponent, arguments.games, arguments.seed, arguments.bare
@@ -135,7 +137,7 @@ def baseline_record(arguments: Arguments) -> None:
     settings = game_settings(arguments) if arguments.game else None
 
     def first(window: "Window") -> "Screen":
-        from game.ui.record import Record
+        from game.ui.screens.record import Record
 
         return Record(window, settings, arguments.name, arguments.level, arguments.pace, arguments.games)
 
@@ -143,12 +145,12 @@ def baseline_record(arguments: Arguments) -> None:
 
 
 def baseline_show(arguments: Arguments) -> Report:
-    from ai.roster import Everyone
+    from ai.agents.registry import PlayerRegistry
     from game.scores.baselines import all_results
     from game.scores.store import Scores
 
     game = arguments.game and pick(arguments.game, GAMES, "game")
-    return {"baselines": all_results(Scores(), Everyone(), game, arguments.players or ())}
+    return {"baselines": all_results(Scores(), PlayerRegistry(), game, arguments.players or ())}
 
 
 def baseline_export(arguments: Arguments) -> Report:
@@ -160,7 +162,7 @@ def baseline_export(arguments: Arguments) -> Report:
 
 
 def baseline_merge(arguments: Arguments) -> Report:
-    from ai.terminal import progress_bar
+    from ai.cli.terminal import progress_bar
     from game.scores.merging import merge
     from game.scores.store import Scores
 
@@ -169,21 +171,21 @@ def baseline_merge(arguments: Arguments) -> Report:
 
 
 def replay(arguments: Arguments) -> Report | None:
-    from game.replay import load_replay
-    from game.ui.launch import require_pygame_ce
+    from game.session.replay import load_replay
+    from game.ui.toolkit.display import require_pygame_ce
 
     loaded = load_replay(arguments.file)
     if arguments.export:
         require_pygame_ce()
-        from ai.terminal import progress_bar
-        from game.ui.video import FORMATS, export_video
+        from ai.cli.terminal import progress_bar
+        from game.ui.board.video import FORMATS, export_video
 
         with progress_bar("video", 1) as show:
             export_video(loaded, new_file(arguments.export, tuple(FORMATS)), lambda share: show(share, ""))
         return {"file": str(arguments.export)}
 
     def first(window: "Window") -> "Screen":
-        from game.ui.replay_screen import ReplayScreen
+        from game.ui.screens.replay_screen import ReplayScreen
 
         return ReplayScreen(window, loaded)
 
@@ -192,8 +194,8 @@ def replay(arguments: Arguments) -> Report | None:
 
 
 def tournament(arguments: Arguments) -> Report:
-    from ai.terminal import progress_bar
-    from ai.tournament import hold_tournament
+    from ai.cli.terminal import progress_bar
+    from ai.experiments.tournament import hold_tournament
 
     settings, folder = game_settings(arguments), arguments.out or export_path("tournament", "")
     with progress_bar("tournament", 1) as show:
@@ -203,8 +205,8 @@ def tournament(arguments: Arguments) -> Report:
 
 
 def study(arguments: Arguments) -> Report:
-    from ai.studies.designs import trials
-    from ai.terminal import study_with_bar
+    from ai.cli.terminal import study_with_bar
+    from ai.experiments.studies.designs import trials
 
     game = pick(arguments.game, GAMES, "game")
     todo = trials(game, arguments.parts, arguments.arms, arguments.seeds, arguments.budget, arguments.quick)
@@ -213,7 +215,7 @@ def study(arguments: Arguments) -> Report:
 
 
 def bench(arguments: Arguments) -> Report:
-    from ai.terminal import progress_bar
+    from ai.cli.terminal import progress_bar
 
     with progress_bar("bench", 1) as show:
         return run_bench(arguments.only, show)
@@ -252,7 +254,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if report and arguments.json:
             print(json.dumps(report))
         elif report:
-            from ai.reports import describe
+            from ai.cli.reports import describe
 
             print(describe(arguments.command, report))
     except BrokenPipeError:

@@ -12,21 +12,23 @@ os.environ.update(FUSEFANG_SAVES=scratch.name, SDL_VIDEODRIVER="dummy", OMP_NUM_
 
 import pygame
 
-from ai.learners.configs import DQN, PPO, QLearning
-from ai.plan import Plan
-from ai.runs import create_run
-from ai.training import launch, train
+from ai.learners.dqn.config import DQN
+from ai.learners.ppo.config import PPO
+from ai.learners.qlearning.config import QLearning
+from ai.training.launcher import launch, train
+from ai.training.plan import Plan
+from ai.training.run_folder import create_run
 from ai.viewer.compare import Compare
-from ai.viewer.desk import Desk
+from ai.viewer.services import TrainingServices
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
+from game.ui.board.video import write_frames
 from game.ui.launch import prepare_window
-from game.ui.play import quick_game
-from game.ui.video import write_frames
+from game.ui.screens.play import quick_game
 
 FOLDER = Path(__file__).parent / "pictures"
-window = prepare_window(Desk)
+window = prepare_window(TrainingServices)
 window.native.size = (1120, 700)
 
 
@@ -47,7 +49,7 @@ def learning() -> Iterator[pygame.Surface]:
     window.push(watch := Watch(window, run))
     watch.transport.speed = 4
     launch(run)
-    while watch.exhibit.bot is None:
+    while watch.playback.bot is None:
         let_pass(0.1)
     for _ in range(150):
         window.frame(1 / 12)
@@ -62,7 +64,7 @@ def film() -> None:
 def play() -> None:
     window.push(screen := quick_game(window, Bomberman, names=["champion", "hard", "medium", "easy"], seed=4))
     let_pass(11)
-    while (screen.sitting.match.table.states["fire"] == 2).sum() < 6:
+    while (screen.session.match.batch.states["fire"] == 2).sum() < 6:
         let_pass(1 / 30)
     photograph("arcade")
     window.push(quick_game(window, Snake, names=["hard", "champion"], seed=2))
@@ -79,12 +81,12 @@ def viewer() -> None:
     for run in (*runs, snake):
         train(run)
     window.push(watch := Watch(window, runs[0]))
-    watch.exhibit.toggle_exploring()
-    watch.exhibit.lens.choose("value")
+    watch.playback.toggle_exploring()
+    watch.playback.overlay.choose("value")
     let_pass(4.5)
     photograph("viewer")
     window.push(watch := Watch(window, snake))
-    watch.exhibit.lens.choose("arrows")
+    watch.playback.overlay.choose("arrows")
     let_pass(2.5)
     photograph("viewer-snake")
     window.push(Compare(window, runs))

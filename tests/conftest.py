@@ -23,7 +23,7 @@ hypothesis.settings.load_profile("seeded")
 def saves(tmp_path, monkeypatch):
     monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "saves"))
     yield tmp_path / "saves"
-    from ai.runs import all_runs
+    from ai.training.run_folder import all_runs
 
     for run in all_runs():
         if run.is_locked():
@@ -32,7 +32,7 @@ def saves(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def showroom(tmp_path_factory):
-    from furniture import furnish
+    from fixtures import furnish
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FUSEFANG_SAVES", str(folder := tmp_path_factory.mktemp("showroom")))

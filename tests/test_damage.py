@@ -14,15 +14,15 @@ import zlib
 import pygame
 import pytest
 
-from ai.runs import find_run
-from ai.trainer import Trainer
-from game.errors import UserError
-from game.files import ROOT
-from game.ui.preferences import Preferences
+from ai.training.run_folder import find_run
+from ai.training.trainer import Trainer
+from game.options.errors import UserError
+from game.storage.folders import ROOT
+from game.ui.input.preferences import Preferences
 
 from commands import run
 from driver import Person
-from furniture import go_to
+from fixtures import go_to
 
 ABSURD = [-1, 0, 10**30, -1e308, float("nan"), "9999x9999", None, [], {"a": 1}]
 SAMPLE = None if os.environ.get("DAMAGE") == "all" else 5

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 import main
-from game.files import ROOT
+from game.storage.folders import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

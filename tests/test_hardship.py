@@ -14,16 +14,16 @@ import time
 
 import pytest
 
-from game.files import ROOT
-from game.match import rerun
 from game.scores.store import Scores
+from game.session.match import rerun
 from game.snake.settings import Snake
-from game.ui.play import quick_game
-from game.ui.preferences import Preferences, load_preferences
+from game.storage.folders import ROOT
+from game.ui.input.preferences import Preferences, load_preferences
+from game.ui.screens.play import quick_game
 
 from boards import played
 from commands import TINY_PPO, report, run, spawn
-from furniture import SMALL, go_to
+from fixtures import SMALL, go_to
 
 resource = pytest.importorskip("resource")
 
@@ -73,7 +73,7 @@ def test_writing_to_a_read_only_saves_folder_is_refused_with_its_name(read_only,
 
 TOURIST = """
 from driver import Person
-from furniture import WAYS, go_to
+from fixtures import WAYS, go_to
 person = Person()
 for screen in WAYS:
     go_to(person, screen)
@@ -103,9 +103,9 @@ def test_the_window_plays_and_shows_everything_from_a_read_only_saves_folder(rea
 def test_without_a_cache_folder_the_rules_are_compiled_and_kept_nowhere(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("FUSEFANG_CACHE", str(tmp_path / "file" / "cache"))
-    code = "from game.streams import game_seeds; print(len(game_seeds('any', 0, 3)))"
+    code = "from game.core.rng import game_seeds; print(len(game_seeds('any', 0, 3)))"
     assert script(code).communicate()[0] == "3\n"
-    assert not list(ROOT.glob("game/__pycache__/*.nbi"))
+    assert not list(ROOT.glob("game/core/__pycache__/*.nbi"))
 
 
 @contextlib.contextmanager
@@ -163,9 +163,9 @@ def test_with_no_room_the_window_spoils_no_file_and_saves_the_game_once_there_is
 PLAYER = """
 import itertools
 from driver import Person
-from furniture import SMALL
+from fixtures import SMALL
 from game.scores.store import Scores
-from game.ui.record import Record
+from game.ui.screens.record import Record
 person = Person()
 person.window.native.size = (960, 600)
 person.open(lambda window: Record(window, SMALL.settings, "Ana", games=1000))
@@ -177,8 +177,8 @@ for way in itertools.cycle(["up", "right", "down"]):
     person.press(way)
     person.until(lambda: person.where == "Result", each=1)
     assert person.screen.text == "Saved."
-    print(play.sitting.number, play.sitting.match.score(0), flush=True)
-    person.window.preferences.volume = play.sitting.number % 10 / 10
+    print(play.session.number, play.session.match.score(0), flush=True)
+    person.window.preferences.volume = play.session.number % 10 / 10
     person.window.preferences.save()
     person.press("n")
 """
@@ -196,6 +196,6 @@ def test_a_window_killed_at_random_moments_keeps_every_game_that_it_said_was_sav
         assert not load_preferences().trouble
     (recorded,) = Scores().sets()  # each window went on with the same set
     games = Scores().recent(1000)[::-1]
-    assert (recorded.terms, recorded.begun) == (SMALL, len(games))
+    assert (recorded.conditions, recorded.begun) == (SMALL, len(games))
     for number, score in told.items():
         assert rerun(Scores().replay(games[number].id)).score(0) == games[number].score == score

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from game.errors import pick
+from game.options.errors import pick
 
 # Each group is a generator of results, named as module.function.
 GROUPS = {

@@ -9,24 +9,25 @@ import numpy as np
 
 from ai.bench import Timing
 from ai.bench.starting import screen_or_dummy
-from ai.learners.configs import PPO, QLearning
-from ai.plan import Plan
-from ai.runs import ALIVE, Run, create_run
-from ai.training import launch
+from ai.learners.ppo.config import PPO
+from ai.learners.qlearning.config import QLearning
+from ai.training.launcher import launch
+from ai.training.plan import Plan
+from ai.training.run_folder import ALIVE, Run, create_run
 from ai.viewer.compare import Compare
-from ai.viewer.desk import Desk
+from ai.viewer.services import TrainingServices
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
-from game.errors import UserError
-from game.options import Size
-from game.overlays import OVERLAYS
-from game.sitting import casual_bout, seat_players
+from game.options.errors import UserError
+from game.options.fields import Size
+from game.session.session import casual_session, seat_players
 from game.snake.settings import Snake
-from game.ui.home import Home
+from game.ui.board.overlay_values import OVERLAYS
 from game.ui.launch import prepare_window
-from game.ui.play import Play
-from game.ui.screen import Screen
-from game.ui.settings_screen import SettingsScreen
+from game.ui.screens.home import Home
+from game.ui.screens.play import Play
+from game.ui.screens.settings_screen import SettingsScreen
+from game.ui.toolkit.screen import Screen
 from game.ui.window import Window
 
 SECONDS = 5
@@ -36,7 +37,7 @@ BIG_RUNS, BIG_ROWS = 8, 100_000
 @contextlib.contextmanager
 def bench_window() -> Iterator[Window]:
     screen_or_dummy()
-    window = prepare_window(Desk)
+    window = prepare_window(TrainingServices)
     window.native.size = (1920, 1080)
     window.push(SettingsScreen(window))
     try:
@@ -114,7 +115,7 @@ def frames() -> Iterator[Timing]:
                 yield frame_time(f"watching {settings.title} train", show(window, SECONDS))
                 by_overlay = {}
                 for overlay in OVERLAYS:
-                    watch.exhibit.lens.choose(overlay)
+                    watch.playback.overlay.choose(overlay)
                     by_overlay[overlay] = frame_time("the same with its slowest overlay on", show(window, SECONDS))
                 yield max(by_overlay.values(), key=lambda timing: timing.value)
         big = [_big_run(number) for number in range(BIG_RUNS)]
@@ -124,8 +125,8 @@ def frames() -> Iterator[Timing]:
                     f"{BIG_RUNS} runs of {BIG_ROWS:,} rows compared with a live one", show(window, SECONDS)
                 )
             for settings, players in ((Bomberman(rules="arcade"), 4), (Snake(Size(64, 48)), 2)):
-                seats = seat_players(window.services.roster, settings, ["champion"] * players, "")
-                play = Play(window, casual_bout(settings, seats, pace="fast"))
+                seats = seat_players(window.services.registry, settings, ["champion"] * players, "")
+                play = Play(window, casual_session(settings, seats, pace="fast"))
                 play.watched = 0
                 with showing(window, play):
                     yield frame_time(f"{settings}, with heatmaps", show(window, SECONDS))

@@ -11,32 +11,32 @@ from ai.bench.frames import SECONDS, bench_window, frame_time, show, showing
 from ai.bench.starting import make_runs
 from ai.viewer.train import Train
 from game.bomberman.settings import Bomberman
-from game.match import Match
-from game.options import Size
-from game.players import Script
-from game.replay import Setup
+from game.core.players import Script
+from game.options.fields import Size
 from game.scores.store import Scores, insert
-from game.sitting import casual_bout, seat_players
+from game.session.conditions import Conditions
+from game.session.match import Match
+from game.session.replay import Setup
+from game.session.session import casual_session, seat_players
 from game.snake.settings import Snake
-from game.terms import Terms
-from game.ui.baselines import Baselines
-from game.ui.lobby import Lobby
-from game.ui.play import Play
-from game.ui.record import Record
-from game.ui.replay_screen import ReplayScreen
-from game.ui.replays import Replays
-from game.ui.settings_screen import SettingsScreen
+from game.ui.screens.baselines import Baselines
+from game.ui.screens.lobby import Lobby
+from game.ui.screens.play import Play
+from game.ui.screens.record import Record
+from game.ui.screens.replay_screen import ReplayScreen
+from game.ui.screens.replays import Replays
+from game.ui.screens.settings_screen import SettingsScreen
 
 PEOPLE, GAMES_EACH, TURNS = 10_000, 10, 100_000
 
 
 def _fill_scores() -> None:
     """Made-up rows, in the benchmark's own scratch folder."""
-    terms, random = Terms.measured(Bomberman(), "normal").key(), np.random.default_rng(0)
+    conditions, random = Conditions.measured(Bomberman(), "normal").key(), np.random.default_rng(0)
     with Scores().writing() as db:
         for number in range(PEOPLE):
             person, of_set = str(uuid.uuid4()), str(uuid.uuid4())
-            shared = {"person": person, "terms": terms, "started": 0.0}
+            shared = {"person": person, "terms": conditions, "started": 0.0}
             insert(db, "people", {"id": person, "name": f"row {number}", "local": 1})
             insert(db, "sets", shared | {"id": of_set, "level": "novice", "size": GAMES_EACH, "attempt": 1})
             for place, score in enumerate(random.integers(-400, 400, GAMES_EACH).tolist()):
@@ -80,6 +80,6 @@ def large() -> Iterator[Timing]:
             yield frame_time("its last turns", show(window, SECONDS))
         window.native.size = (3840, 2160)
         arcade = Bomberman(rules="arcade")
-        seats = seat_players(window.services.roster, arcade, ["champion"] * 4, "")
-        with showing(window, Play(window, casual_bout(arcade, seats))):
+        seats = seat_players(window.services.registry, arcade, ["champion"] * 4, "")
+        with showing(window, Play(window, casual_session(arcade, seats))):
             yield frame_time(f"{arcade} at 3840×2160", show(window, SECONDS))

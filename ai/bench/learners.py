@@ -10,19 +10,21 @@ import numpy as np
 import torch
 from torch import nn
 
+from ai.agents.registry import load_player
 from ai.bench import Timing, rate
-from ai.learners import dqn as dqn_learner
-from ai.learners.configs import DQN, PPO, QLearning
-from ai.learners.learner import make_learner
-from ai.learners.ppo import LAST_SHARE
+from ai.learners.dqn import learner as dqn_learner
+from ai.learners.dqn.config import DQN
+from ai.learners.ppo.config import PPO
+from ai.learners.ppo.learner import LAST_SHARE
+from ai.learners.qlearning.config import QLearning
 from game.bomberman.settings import Bomberman
-from game.engine import View
-from game.evaluation import evaluate
-from game.kernel import Array
-from game.players import Player, Script
-from game.settings import Settings
+from game.core.evaluation import evaluate
+from game.core.kernel import Array
+from game.core.players import Player, Script
+from game.core.rng import game_seeds
+from game.core.settings import Settings
+from game.core.view import View
 from game.snake.settings import Snake
-from game.streams import game_seeds
 
 GOALS: tuple[tuple[Settings, int, dict[str, float]], ...] = (
     (Bomberman(), 3_000_000, {"win_rate": 0.99, "points": 400}),
@@ -50,7 +52,7 @@ def autograd_baseline() -> float:
 
 def qlearning() -> Iterator[Timing]:
     config = QLearning()
-    training, steps = make_learner(Bomberman(), config, 0).train(config.budget), [0]
+    training, steps = config.make_learner(Bomberman(), 0, load_player).train(config.budget), [0]
 
     def train() -> float:
         steps.append(next(training).steps)
@@ -91,8 +93,8 @@ def seconds_to_goal(settings: Settings, goal: dict[str, float], rollouts: int, a
 
 
 def _ours(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
-    next(make_learner(settings, config, seed).train(1))  # compiles
-    learner = make_learner(settings, config, seed)
+    next(config.make_learner(settings, seed, load_player).train(1))  # compiles
+    learner = config.make_learner(settings, seed, load_player)
     training = learner.train(10 * config.steps)
 
     def advance() -> Player:
@@ -113,7 +115,7 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
 
     def environment() -> gymnasium.Env[Any, Any]:
         single = SingleEnv("rich", **settings.stored())
-        single.arena.table.reward_steps(config.step_reward)
+        single.adapter.batch.reward_steps(config.step_reward)
         return gymnasium.wrappers.TransformReward(single, lambda reward: float(reward) / settings.engine.return_scale)
 
     def share() -> float:
@@ -138,9 +140,9 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
 
     class Trained:
         def act(self, view: View) -> Array:
-            sight = encoding.see(view)
-            chosen, _ = model.predict(sight.observation, action_masks=sight.allowed, deterministic=True)
-            return sight.meaning[np.arange(len(chosen)), chosen]
+            observation = encoding.observe(view)
+            chosen, _ = model.predict(observation.inputs, action_masks=observation.action_mask, deterministic=True)
+            return observation.action_map[np.arange(len(chosen)), chosen]
 
     def advance() -> Player:
         model.ent_coef = config.entropy * share()

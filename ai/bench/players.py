@@ -8,20 +8,20 @@ import gymnasium
 import numpy as np
 
 import ai.envs  # noqa: F401  (registers the environments)
+from ai.agents.registry import PlayerRegistry
 from ai.bench import Timing, rate
-from ai.roster import Everyone
 from game.bomberman.settings import Bomberman
-from game.match import Match
-from game.options import Size
-from game.replay import Setup
-from game.sitting import warm_up
+from game.options.fields import Size
+from game.session.match import Match
+from game.session.replay import Setup
+from game.session.session import warm_up
 from game.snake.settings import Snake
 
 VECTOR = 256
 
 
 def bots() -> Iterator[Timing]:
-    roster = Everyone()
+    registry = PlayerRegistry()
     for settings in (
         Bomberman(),
         Bomberman(rules="arcade"),
@@ -30,8 +30,8 @@ def bots() -> Iterator[Timing]:
         Snake(Size(64, 48)),
     ):
         slowest = 0.0
-        for name in roster.shipped(settings):
-            bot, times = roster.load(name, settings), []
+        for name in registry.shipped(settings):
+            bot, times = registry.load(name, settings), []
             warm_up(settings, [bot])
             for seed in range(5):
                 match = Match(Setup(settings, seed, (name,) * settings.per_board))

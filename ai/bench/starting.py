@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator
 
 from ai.bench import Timing
-from ai.learners.configs import PPO
-from ai.plan import Plan
-from ai.runs import Status, create_run
-from game.files import ROOT
+from ai.learners.ppo.config import PPO
+from ai.training.plan import Plan
+from ai.training.run_folder import Status, create_run
 from game.snake.settings import Snake
+from game.storage.folders import ROOT
 
 MAIN = str(ROOT / "main.py")
 # Runs the real command, and leaves as soon as a screen of the given class has been drawn.
@@ -21,7 +21,7 @@ _UNTIL = f"""
 import os, sys
 sys.path.insert(0, {str(ROOT)!r})
 import main
-from game.ui import launch, window
+from game.ui import window
 draw = window.Window.draw
 def draw_then_leave(self):
     draw(self)

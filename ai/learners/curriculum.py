@@ -2,8 +2,8 @@
 
 import math
 
-from game.evaluation import Results
-from game.settings import Settings
+from game.core.evaluation import Results
+from game.core.settings import Settings
 
 
 def boards(curriculum: str, settings: Settings) -> list[Settings]:

@@ -1,15 +1,16 @@
 """What the trainer needs from a learner."""
 
-import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ai.bots import Bot
-from ai.learners.configs import Config
-from game.evaluation import Results
-from game.kernel import Array
-from game.settings import Settings
+from ai.agents.bot import Bot
+from game.core.evaluation import Results
+from game.core.kernel import Array
+from game.core.players import Player
+from game.core.settings import Settings
+
+PlayerLoader = Callable[[str, Settings], Player]
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Progress:
     steps: int
     board: Settings  # what it trains on now
     test: Results | None = None
-    gauges: dict[str, float] = field(default_factory=dict)  # such as ε; logged with each test
+    metrics: dict[str, float] = field(default_factory=dict)  # such as ε; logged with each test
 
 
 class Learner(Protocol):
@@ -33,9 +34,3 @@ class Learner(Protocol):
 
     def bot(self) -> Bot:
         """A copy of the present weights."""
-
-
-def make_learner(settings: Settings, config: Config, seed: int) -> Learner:
-    """Imports the learner only now, since two of them load torch."""
-    learner: Learner = importlib.import_module(f"ai.learners.{config.learner}").Learner(settings, config, seed)
-    return learner

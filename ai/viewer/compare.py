@@ -4,22 +4,22 @@ import contextlib
 import functools
 from collections.abc import Sequence
 
-from ai import curves
-from ai.feed import Feed
-from ai.runs import Run, all_runs
-from ai.viewer.deeds import Troubles, chart_saving, state_colour
+from ai.training.run_folder import Run, all_runs
+from ai.viewer import curves
+from ai.viewer.feed import Feed
+from ai.viewer.run_commands import Troubles, chart_saving, state_colour
 from ai.viewer.side_by_side import SideBySide
-from game.errors import UserError
-from game.plots import Plot
-from game.ui import widgets
-from game.ui.box import Box
-from game.ui.chart import draw_charts
-from game.ui.focus import Spot, Ui
-from game.ui.jobs import Repeating
-from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
+from game.options.errors import UserError
+from game.options.formatting import label
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.chart import draw_charts
+from game.ui.toolkit.focus import Spot, Ui
+from game.ui.toolkit.jobs import Repeating
+from game.ui.toolkit.plots import Plot
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
 from game.ui.window import Window
-from game.words import label
 
 MOST_SMOOTHING = 0.4  # of a run's length
 

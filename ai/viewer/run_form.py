@@ -1,15 +1,16 @@
 """Every setting of a new run, with its meaning and the paper's value."""
 
-from ai.draft import Draft
+from ai.viewer.draft import Draft
 from ai.viewer.watch import Watch
-from game.options import show
-from game.ui import forms, widgets
-from game.ui.box import Box
-from game.ui.focus import Ui
-from game.ui.screen import Screen, header
-from game.ui.theme import ACCENTS, BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
+from game.options.fields import show
+from game.options.formatting import label
+from game.ui.screens import forms
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.screen import Screen, header
+from game.ui.toolkit.theme import ACCENTS, BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
 from game.ui.window import Window
-from game.words import label
 
 
 def start_and_watch(window: Window, draft: Draft, instead_of: Screen | None = None) -> None:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ai.feed import Feed
-from ai.runs import Run
-from ai.viewer.exhibit import Exhibit
-from game.streams import fresh_seed
-from game.ui import mind
-from game.ui.box import Box
-from game.ui.focus import Ui
-from game.ui.jobs import Repeating
-from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, GAP, PAD
-from game.ui.transport import Transport
+from ai.training.run_folder import Run
+from ai.viewer.feed import Feed
+from ai.viewer.playback import Playback
+from game.core.rng import fresh_seed
+from game.ui.board import policy_panels
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.jobs import Repeating
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, GAP, PAD
+from game.ui.toolkit.transport import Transport
 from game.ui.window import Window
 
 
@@ -23,16 +23,16 @@ class SideBySide(Screen):
     def __init__(self, window: Window, runs: Sequence[Run], moments: Sequence[Path | None] = (None, None)) -> None:
         super().__init__(window)
         seed = fresh_seed()
-        self.exhibits, self.transport = [Exhibit(Feed(run), seed) for run in runs], Transport(2)
-        self.accent = ACCENTS[self.exhibits[0].feed.plan.settings.game]
-        for exhibit, moment in zip(self.exhibits, moments, strict=True):
-            exhibit.feed.moment = moment
+        self.playbacks, self.transport = [Playback(Feed(run), seed) for run in runs], Transport(2)
+        self.accent = ACCENTS[self.playbacks[0].feed.plan.settings.game]
+        for playback, moment in zip(self.playbacks, moments, strict=True):
+            playback.feed.moment = moment
         while self._poll():
             pass
         self._moments = list(moments)
 
     def _poll(self) -> bool:
-        more = [exhibit.feed.poll() for exhibit in self.exhibits]
+        more = [playback.feed.poll() for playback in self.playbacks]
         return any(more)
 
     def opened(self) -> None:
@@ -40,53 +40,53 @@ class SideBySide(Screen):
 
     def close(self) -> None:
         self.poller.stop()
-        for exhibit in self.exhibits:
-            exhibit.lens.choose("")
+        for playback in self.playbacks:
+            playback.overlay.choose("")
 
-    def _deal(self, seed: int | None = None) -> None:
+    def _new_game(self, seed: int | None = None) -> None:
         seed = fresh_seed() if seed is None else seed
-        for exhibit in self.exhibits:
-            exhibit.deal(seed)
+        for playback in self.playbacks:
+            playback.new_game(seed)
 
     def _step(self) -> None:
-        for exhibit in self.exhibits:
-            exhibit.step()
+        for playback in self.playbacks:
+            playback.step()
 
     def _next_overlay(self) -> None:
-        for exhibit in self.exhibits:
-            exhibit.lens.cycle()
+        for playback in self.playbacks:
+            playback.overlay.cycle()
 
     def commands(self) -> list[Command]:
-        overlay = self.exhibits[0].lens.command()._replace(run=self._next_overlay)
+        overlay = self.playbacks[0].overlay.command()._replace(run=self._next_overlay)
         return [
             *self.transport.commands(self._step),
             overlay,
-            Command("R", "Restart", lambda: self._deal(self.exhibits[0].seed)),
-            Command("N", "Next seed", self._deal),
+            Command("R", "Restart", lambda: self._new_game(self.playbacks[0].seed)),
+            Command("N", "Next seed", self._new_game),
             *super().commands(),
         ]
 
     def update(self, seconds: float) -> None:
         self.poller.check()
-        if (moments := [exhibit.feed.moment for exhibit in self.exhibits]) != self._moments:
+        if (moments := [playback.feed.moment for playback in self.playbacks]) != self._moments:
             self._moments = moments
-            self._deal(self.exhibits[0].seed)
-        for exhibit in self.exhibits:
-            exhibit.update(seconds, self.transport)
-        if all(exhibit.finished for exhibit in self.exhibits):
-            self._deal()
+            self._new_game(self.playbacks[0].seed)
+        for playback in self.playbacks:
+            playback.update(seconds, self.transport)
+        if all(playback.finished for playback in self.playbacks):
+            self._new_game()
 
     def draw(self, ui: Ui, box: Box) -> None:
         header(
             ui.canvas, box, "Side by side", "Both play the same seed. Drag a timeline to change that side's weights."
         )
-        for index, (exhibit, half) in enumerate(zip(self.exhibits, box.columns(1, 1), strict=True)):
-            actions = exhibit.feed.plan.settings.actions
-            exhibit.draw_timeline(ui, half.cut_bottom(26, 6).inset(PAD, 0), f"timeline {index}", self.poller.wake)
-            mind.draw_wants(
+        for index, (playback, half) in enumerate(zip(self.playbacks, box.columns(1, 1), strict=True)):
+            actions = playback.feed.plan.settings.actions
+            playback.draw_timeline(ui, half.cut_bottom(26, 6).inset(PAD, 0), f"timeline {index}", self.poller.wake)
+            policy_panels.draw_action_values(
                 ui,
                 half.cut_bottom(46 + 18 * len(actions), GAP),
                 actions,
-                exhibit.reading.thought if exhibit.reading else None,
+                playback.snapshot.output if playback.snapshot else None,
             )
-            exhibit.draw_board(ui, half, exhibit.feed.run.name)
+            playback.draw_board(ui, half, playback.feed.run.name)

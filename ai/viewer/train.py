@@ -4,26 +4,27 @@ import functools
 import time
 from typing import Any
 
-from ai.draft import Draft, start_race
-from ai.learners.configs import LEARNERS, Config, learners_for
-from ai.runs import Run, all_runs
+from ai.learners.config import Config
+from ai.learners.registry import LEARNERS, learners_for
+from ai.training.run_folder import Run, all_runs
 from ai.viewer.compare import Compare
-from ai.viewer.deeds import state_colour, training_commands
+from ai.viewer.draft import Draft, start_race
+from ai.viewer.run_commands import state_colour, training_commands
 from ai.viewer.run_form import RunForm, start_and_watch
 from ai.viewer.watch import Watch
-from game.errors import UserError
-from game.settings import Settings
-from game.ui import widgets
-from game.ui.box import Box
-from game.ui.chart import draw_sparkline
-from game.ui.dialogs import Dialog, Prompt, choose_from, confirm
-from game.ui.focus import Spot, Ui
-from game.ui.forms import Form, setter
-from game.ui.jobs import Repeating
-from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
+from game.core.settings import Settings
+from game.options.errors import UserError
+from game.options.formatting import ago, figure
+from game.ui.screens.forms import Form, setter
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.chart import draw_sparkline
+from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from, confirm
+from game.ui.toolkit.focus import Spot, Ui
+from game.ui.toolkit.jobs import Repeating
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
 from game.ui.window import Window
-from game.words import ago, figure
 
 ABOUT = {
     "ppo": "A modern learner. From clueless to expert in under a minute; the arcade rules take far longer.",

@@ -3,35 +3,36 @@
 import functools
 import time
 
-from ai import curves
-from ai.export import Manner, export_bot
-from ai.feed import Feed
-from ai.runs import Run, fresh_name
-from ai.training import launch
-from ai.viewer.deeds import Troubles, chart_saving, state_colour, training_commands
-from ai.viewer.exhibit import Exhibit
+from ai.training.export import Handicap, export_bot
+from ai.training.launcher import launch
+from ai.training.run_folder import Run, fresh_name
+from ai.viewer import curves
+from ai.viewer.feed import Feed
+from ai.viewer.playback import Playback
+from ai.viewer.run_commands import Troubles, chart_saving, state_colour, training_commands
 from ai.viewer.side_by_side import SideBySide
-from game.errors import UserError
+from game.core.rng import fresh_seed
+from game.core.settings import Settings
+from game.options.errors import UserError
+from game.options.formatting import duration, quantity
 from game.scores import baselines
 from game.scores.baselines import Standing
 from game.scores.protocol import PACES
 from game.scores.store import Scores
-from game.settings import Settings
-from game.sitting import Seat, casual_bout, measured_bout
-from game.streams import fresh_seed
-from game.terms import Terms
-from game.ui import mind, widgets
-from game.ui.box import Box
-from game.ui.chart import draw_charts
-from game.ui.dialogs import Dialog, Prompt, choose_from
-from game.ui.focus import Ui
-from game.ui.jobs import Repeating
-from game.ui.play import Play
-from game.ui.screen import Command, Screen, header
-from game.ui.theme import ACCENTS, BAD, GAP, MUTED, SMALL
-from game.ui.transport import Transport
+from game.session.conditions import Conditions
+from game.session.session import Seat, casual_session, measured_session
+from game.ui.board import policy_panels
+from game.ui.screens.play import Play
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.chart import draw_charts
+from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
+from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.jobs import Repeating
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, BAD, GAP, MUTED, SMALL
+from game.ui.toolkit.transport import Transport
 from game.ui.window import Window
-from game.words import duration, quantity
 
 POLL = 0.25  # seconds
 
@@ -43,7 +44,7 @@ class Watch(Screen):
         super().__init__(window)
         self.run, self.feed = run, Feed(run)
         self.accent = ACCENTS[self.feed.plan.settings.game]
-        self.exhibit, self.transport = Exhibit(self.feed, fresh_seed()), Transport(2)
+        self.playback, self.transport = Playback(self.feed, fresh_seed()), Transport(2)
         self.plots = curves.run_plots(self.feed.plan, {}, [])
         self._people: tuple[Settings | None, list[tuple[str, Standing]]] = (None, [])
         self._plotted: tuple[object, ...] = ()
@@ -54,7 +55,7 @@ class Watch(Screen):
 
     def close(self) -> None:
         self.poller.stop()
-        self.exhibit.lens.choose("")
+        self.playback.overlay.choose("")
 
     def uncover(self) -> None:
         self._people = (None, [])  # a line may just have been set
@@ -79,16 +80,16 @@ class Watch(Screen):
         return False
 
     def commands(self) -> list[Command]:
-        exhibit, transport = self.exhibit, self.transport.commands(self.exhibit.step)
+        playback, transport = self.playback, self.transport.commands(self.playback.step)
         return [
             transport[0],
-            Command("E", "Greedy" if exhibit.exploring else "As in training", exhibit.toggle_exploring),
-            exhibit.lens.command(),
+            Command("E", "Greedy" if playback.exploring else "As in training", playback.toggle_exploring),
+            playback.overlay.command(),
             Command("P", "Play it", self._play_it),
             Command("L", "Set my line", self._ask_pace),
             *training_commands(self.window, self.run, self.feed.plan, self.feed.status),
             *transport[1:],
-            Command("N", "Next game", lambda: exhibit.deal(fresh_seed())),
+            Command("N", "Next game", lambda: playback.new_game(fresh_seed())),
             Command("S", "Side by side", self._side_by_side),
             Command("B", "Save as a bot", self._save_bot),
             chart_saving(self.window, self.run.name, lambda: self.plots),
@@ -96,16 +97,16 @@ class Watch(Screen):
         ]
 
     def _play_it(self) -> None:
-        if (bot := self.exhibit.bot) is None:
+        if (bot := self.playback.bot) is None:
             raise UserError("There are no weights to play against yet.")
-        board = bot.card.board
+        board = bot.spec.board
         seats = [Seat(self.window.preferences.name), *[Seat(self.run.name, bot)] * max(board.per_board - 1, 1)]
-        self.window.open("Setting up the game", lambda: Play(self.window, casual_bout(board, seats)))
+        self.window.open("Setting up the game", lambda: Play(self.window, casual_session(board, seats)))
 
     def _ask_pace(self) -> None:
         def play(pace: str) -> None:
-            bout = measured_bout(self.window.preferences.name, Terms.measured(self.feed.board, pace), "line")
-            self.window.open("Setting up the game", lambda: Play(self.window, bout))
+            spec = measured_session(self.window.preferences.name, Conditions.measured(self.feed.board, pace), "line")
+            self.window.open("Setting up the game", lambda: Play(self.window, spec))
 
         text = f"{self.window.preferences.name}, play {self.feed.board} as the bot is tested."
         text += " Your mean becomes a line on its curves."
@@ -118,7 +119,7 @@ class Watch(Screen):
 
     def _save_bot(self) -> None:
         def save(name: str) -> None:
-            export_bot(self.run, name, Manner(), self.feed.moment)
+            export_bot(self.run, name, Handicap(), self.feed.moment)
             self.window.tell(f"'{name.strip()}' is now among the opponents in Play.")
 
         self.window.push(
@@ -126,11 +127,11 @@ class Watch(Screen):
         )
 
     def update(self, seconds: float) -> None:
-        feed, exhibit = self.feed, self.exhibit
+        feed, playback = self.feed, self.playback
         self.poller.check()
-        exhibit.update(seconds, self.transport)
-        if exhibit.finished:
-            exhibit.deal(fresh_seed())
+        playback.update(seconds, self.transport)
+        if playback.finished:
+            playback.new_game(fresh_seed())
         self._troubles.note(feed.trouble)
         reason = feed.status.reason if feed.status.state == "failed" else ""
         if reason and reason != self._failure:
@@ -157,18 +158,18 @@ class Watch(Screen):
         widgets.badge(ui.canvas, place, status.state, state_colour(status.state))
 
     def draw(self, ui: Ui, box: Box) -> None:
-        feed, exhibit, plan = self.feed, self.exhibit, self.feed.plan
+        feed, playback, plan = self.feed, self.playback, self.feed.plan
         about = f"{plan.config.describe(plan.settings)} · {self.feed.board.variant()}"
         self._draw_status(ui, header(ui.canvas, box, self.run.name, about, keep=370))
-        exhibit.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self.poller.wake)
+        playback.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self.poller.wake)
         charts = box.cut_bottom(max(box.h * 0.31, 170), GAP).columns(1, 1, 1, 1)
-        wants, sight = box.cut_right(212, GAP), box.cut_right(max(box.w * 0.47, 410), GAP)
+        wants, observation = box.cut_right(212, GAP), box.cut_right(max(box.w * 0.47, 410), GAP)
         title = "Earlier weights" if feed.moment else "Newest weights"
-        exhibit.draw_board(ui, box, f"{title}, as in training" if exhibit.exploring else title)
-        exhibit.draw_wants(ui, wants)
-        if exhibit.reading and exhibit.stage:
-            mind.draw_sight(ui, sight, exhibit.reading, exhibit.stage.grids[0])
+        playback.draw_board(ui, box, f"{title}, as in training" if playback.exploring else title)
+        playback.draw_action_values(ui, wants)
+        if playback.snapshot and playback.stage:
+            policy_panels.draw_observation(ui, observation, playback.snapshot, playback.stage.grids[0])
         else:
-            widgets.panel(ui.canvas, sight, "What the network sees")
-        moment = getattr(exhibit.bot.card, curves.axis_of(plan.config)) if feed.moment and exhibit.bot else None
+            widgets.panel(ui.canvas, observation, "What the network sees")
+        moment = getattr(playback.bot.spec, curves.axis_of(plan.config)) if feed.moment and playback.bot else None
         draw_charts(ui, list(zip(charts, self.plots, strict=True)), moment)

@@ -1,8 +1,8 @@
 """What bombs, fire and falling walls do in a turn. None of it depends on what the players choose next."""
 
-from game.bomberman.board import CLOSES_AT, hidden_item
-from game.bomberman.cells import ANY, any_of, both, where
-from game.bomberman.types import (
+from game.bomberman.lookahead.bitboards import ANY, any_of, both, where
+from game.bomberman.maps import CLOSES_AT, hidden_item
+from game.bomberman.state import (
     ARCADE_CRATE_POINTS,
     ARCADE_FIRE,
     ARCADE_SUDDEN_DEATH,
@@ -18,7 +18,7 @@ from game.bomberman.types import (
     Item,
     Tile,
 )
-from game.kernel import Record, inner_kernel
+from game.core.kernel import Record, inner_kernel
 
 
 @inner_kernel
@@ -150,7 +150,7 @@ def set_off_chains(state: Record) -> bool:
 
 
 @inner_kernel
-def break_burning_crates(state: Record, luck: Record) -> None:
+def break_burning_crates(state: Record, world_rng: Record) -> None:
     """After all of a turn's blasts, so that their order does not matter and none burns what the crate drops."""
     if not any_of(both(where(state.fire, ANY), where(state.tile, Tile.CRATE.value))):
         return
@@ -158,7 +158,7 @@ def break_burning_crates(state: Record, luck: Record) -> None:
         for x in range(state.width):
             if state.fire[y, x] and state.tile[y, x] == Tile.CRATE:
                 state.tile[y, x] = Tile.FLOOR
-                state.item[y, x] = hidden_item(state, luck, x, y)
+                state.item[y, x] = hidden_item(state, world_rng, x, y)
                 award(state, state.lit_by[y, x], ARCADE_CRATE_POINTS)
 
 
@@ -187,7 +187,7 @@ def close_walls(state: Record) -> bool:
 
 
 @inner_kernel
-def tick(state: Record, luck: Record) -> bool:
+def tick(state: Record, world_rng: Record) -> bool:
     """Everything between the players' moves and their deaths. Returns whether more than a fuse changed."""
     changed = cool(state)
     if state.arcade:
@@ -197,7 +197,7 @@ def tick(state: Record, luck: Record) -> bool:
     if state.arcade and state.burning:
         exploded |= set_off_chains(state)
         if exploded:
-            break_burning_crates(state, luck)
+            break_burning_crates(state, world_rng)
     if exploded:
         forget_spent_bombs(state)
     state.turn += 1

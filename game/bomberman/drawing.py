@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from game.bomberman.board import CLOSES_AT
-from game.bomberman.types import (
+from game.bomberman.maps import CLOSES_AT
+from game.bomberman.state import (
     ARCADE_BELL,
     ARCADE_FUSE,
     ARCADE_SUDDEN_DEATH,
@@ -16,11 +16,11 @@ from game.bomberman.types import (
     Item,
     Tile,
 )
-from game.kernel import Array, Record
-from game.ui.box import Box
-from game.ui.canvas import Canvas
-from game.ui.grid import Effects, Grid
-from game.ui.theme import BAD, FAINT, WARN, Colour, mix
+from game.core.kernel import Array, Record
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import Canvas
+from game.ui.toolkit.grid import Effects, Grid
+from game.ui.toolkit.theme import BAD, FAINT, WARN, Colour, mix
 
 COLOURS: tuple[Colour, ...] = ((86, 185, 245), (255, 107, 102), (255, 216, 77), (187, 140, 255))
 FLOORS: tuple[Colour, Colour] = ((42, 48, 72), (47, 54, 80))

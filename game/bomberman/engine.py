@@ -3,13 +3,13 @@
 import numpy as np
 
 from game.bomberman import scripts
-from game.bomberman.board import set_up
 from game.bomberman.bombs import forget_spent_bombs
-from game.bomberman.encoding import paper_encoding
-from game.bomberman.rich import rich_encoding
+from game.bomberman.encodings.paper import paper_encoding
+from game.bomberman.encodings.rich import rich_encoding
+from game.bomberman.lookahead.search import search
+from game.bomberman.maps import set_up
 from game.bomberman.rules import step
-from game.bomberman.search import search
-from game.bomberman.types import (
+from game.bomberman.state import (
     ARCADE_DEATH_POINTS,
     ARCADE_SUDDEN_DEATH,
     COLUMNS,
@@ -20,23 +20,24 @@ from game.bomberman.types import (
     Ending,
     Tile,
 )
-from game.engine import Engine, View
-from game.kernel import Array, Record, kernel
-from game.streams import fated, sow_game
+from game.core.engine import Engine
+from game.core.kernel import Array, Record, kernel
+from game.core.rng import hashed_uniform, seed_game
+from game.core.view import View
 
 
 @kernel
-def _deal(states: Array, luck: Array, streams: Array, games: Array, seeds: Array) -> None:
+def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
-        sow_game(luck[game], streams[game], seeds[row])
-        set_up(states[game], luck[game])
+        seed_game(world_rng[game], player_rngs[game], seeds[row])
+        set_up(states[game], world_rng[game])
 
 
 @kernel
-def _step(states: Array, luck: Array, games: Array, actions: Array) -> None:
+def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:
-            step(states[game], luck[game], actions[game])
+            step(states[game], world_rng[game], actions[game])
 
 
 def _measure(states: Array, seats: Array) -> dict[str, Array]:
@@ -52,20 +53,23 @@ def _measure(states: Array, seats: Array) -> dict[str, Array]:
 
 
 @kernel
-def _remove_missed_bombs(copies: Array, streams: Array, games: Array, seats: Array, chance: float) -> None:
+def _remove_missed_bombs(copies: Array, player_rngs: Array, games: Array, seats: Array, chance: float) -> None:
     for row, state in enumerate(copies):
         for bomb in range(state.bombs):
             x, y = state.bomb_x[bomb], state.bomb_y[bomb]
             which = ((state.turn + state.fuse[y, x]) * ROWS + y) * COLUMNS + x  # the same for all of a bomb's life
-            if not state.owners[y, x] >> seats[row] & 1 and fated(streams[games[row], seats[row]], which) < chance:
+            if (
+                not state.owners[y, x] >> seats[row] & 1
+                and hashed_uniform(player_rngs[games[row], seats[row]], which) < chance
+            ):
                 state.fuse[y, x] = 0
         forget_spent_bombs(state)
 
 
 def _overlook(view: View, chance: float) -> View:
     copies = view.states[view.games]
-    _remove_missed_bombs(copies, view.streams, view.games, view.seats, chance)
-    return View(copies, view.streams[view.games], np.arange(len(copies)), view.seats)
+    _remove_missed_bombs(copies, view.player_rngs, view.games, view.seats, chance)
+    return View(copies, view.player_rngs[view.games], np.arange(len(copies)), view.seats)
 
 
 def _standing_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Array]:
@@ -77,13 +81,13 @@ def _standing_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Arra
 
 ENGINE = Engine(
     state=STATE,
-    deal=_deal,
+    reset=_reset,
     step=_step,
     script=scripts.named,
     encodings={"paper": paper_encoding, "rich": rich_encoding},
-    carry_on=lambda view: scripts.wait(*view),
+    default_action=lambda view: scripts.wait(*view),
     measure=_measure,
-    overlook=_overlook,
+    hide_threats=_overlook,
     search=search,
     what_ifs=_standing_on_each_tile,
     what_if="standing on that tile",

@@ -1,7 +1,7 @@
 """One turn of Bomberman, under either rule set. docs/bomberman.md gives the rules in words."""
 
 from game.bomberman.bombs import add_bomb, award, is_floor, tick
-from game.bomberman.types import (
+from game.bomberman.state import (
     ARCADE_BELL,
     ARCADE_DEATH_POINTS,
     ARCADE_FUSE,
@@ -24,8 +24,8 @@ from game.bomberman.types import (
     Item,
     Tile,
 )
-from game.kernel import Array, Record, inner_kernel
-from game.streams import uniform
+from game.core.kernel import Array, Record, inner_kernel
+from game.core.rng import uniform
 
 
 @inner_kernel
@@ -174,12 +174,12 @@ def collect_items(state: Record) -> None:
 
 
 @inner_kernel
-def rain_bombs(state: Record, luck: Record, turn: int) -> None:
+def rain_bombs(state: Record, world_rng: Record, turn: int) -> None:
     """The thesis's sudden death. These bombs belong to nobody and wait one turn longer than a player's."""
     chance = (turn - THESIS_SUDDEN_DEATH) / (50 * turn)
     for y in range(state.height):
         for x in range(state.width):
-            if state.tile[y, x] == Tile.FLOOR and state.fuse[y, x] == 0 and uniform(luck) < chance:
+            if state.tile[y, x] == Tile.FLOOR and state.fuse[y, x] == 0 and uniform(world_rng) < chance:
                 add_bomb(state, x, y, 0, 2, THESIS_FUSE + 1)
 
 
@@ -196,7 +196,7 @@ def judge(state: Record) -> None:
 
 
 @inner_kernel
-def step(state: Record, luck: Record, actions: Array) -> None:
+def step(state: Record, world_rng: Record, actions: Array) -> None:
     turn = state.turn
     for seat in range(SEATS):
         state.reward[seat] = TURN_POINTS * (state.alive[seat] and not state.arcade)
@@ -204,14 +204,14 @@ def step(state: Record, luck: Record, actions: Array) -> None:
     for seat in range(state.seats):
         if state.alive[seat] and actions[seat] == Action.BOMB:
             place_bomb(state, seat)
-    if tick(state, luck):
+    if tick(state, world_rng):
         suffer_blasts_and_walls(state)
     if state.arcade:
         collect_items(state)
         if state.turn >= ARCADE_BELL:
             ring_bell(state)
     elif turn > THESIS_SUDDEN_DEATH:
-        rain_bombs(state, luck, turn)
+        rain_bombs(state, world_rng, turn)
     judge(state)
     for seat in range(SEATS):
         state.score[seat] += state.reward[seat]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from game.errors import UserError
-from game.options import option
-from game.settings import Settings
+from game.core.settings import Settings
+from game.options.errors import UserError
+from game.options.fields import option
 
 
 @dataclass(frozen=True)

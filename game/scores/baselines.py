@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from game.errors import pick, plain
-from game.evaluation import evaluate, interval, student_interval
-from game.players import Roster
-from game.scores.protocol import LEVELS, PACES
+from game.core.evaluation import evaluate
+from game.core.intervals import interval, student_interval
+from game.core.players import Registry
+from game.core.settings import Settings
+from game.options.errors import pick, plain
+from game.scores.protocol import EXPERIENCE_LEVELS, PACES
 from game.scores.store import Scores, people_in, set_seeds
-from game.settings import Settings
-from game.terms import Terms
+from game.session.conditions import Conditions
 
 
 @dataclass(frozen=True)
@@ -58,23 +59,23 @@ def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
     )
 
 
-def _people(scores: Scores, terms: Terms, query: str) -> list[Standing]:
+def _people(scores: Scores, conditions: Conditions, query: str) -> list[Standing]:
     with scores.reading() as db:
-        people, rows = people_in(db), db.execute(query, (terms.key(),))
-        standings = [_person(row, people[row["person"]].label, terms.settings) for row in rows if row["games"]]
+        people, rows = people_in(db), db.execute(query, (conditions.key(),))
+        standings = [_person(row, people[row["person"]].label, conditions.settings) for row in rows if row["games"]]
     return sorted(standings, key=lambda standing: -standing.mean)
 
 
-def recorded(scores: Scores, terms: Terms) -> list[Standing]:
+def recorded(scores: Scores, conditions: Conditions) -> list[Standing]:
     """A row for each set."""
     sets = "sets JOIN games ON set_id = sets.id WHERE sets.terms = ? GROUP BY sets.id"
-    return _people(scores, terms, f"SELECT sets.person, level, attempt, {_SUMS} FROM {sets}")
+    return _people(scores, conditions, f"SELECT sets.person, level, attempt, {_SUMS} FROM {sets}")
 
 
 def groups(people: Sequence[Standing]) -> list[Standing]:
     """Each person's first attempt counts once, however many games it had. The interval is over people."""
     standings = []
-    for level in LEVELS:
+    for level in EXPERIENCE_LEVELS:
         if members := [person for person in people if person.level == level and person.attempt == 1]:
             means = np.array([person.mean for person in members])
             measures = {
@@ -89,10 +90,10 @@ def groups(people: Sequence[Standing]) -> list[Standing]:
     return standings
 
 
-def bot_standing(roster: Roster, name: str, terms: Terms, games: int) -> Standing:
-    settings = terms.settings
-    rivals = [roster.load(rival, settings) for rival in terms.rivals]
-    results = evaluate(settings, roster.load(name, settings), rivals, np.array(set_seeds(games)))
+def bot_standing(registry: Registry, name: str, conditions: Conditions, games: int) -> Standing:
+    settings = conditions.settings
+    rivals = [registry.load(rival, settings) for rival in conditions.rivals]
+    results = evaluate(settings, registry.load(name, settings), rivals, np.array(set_seeds(games)))
     return Standing(
         name, "bot", games, results.means()[settings.score], interval(results.measures[settings.score]), results.means()
     )
@@ -108,35 +109,37 @@ def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
     own = f"""SELECT person, '' AS level, 1 AS attempt, {_SUMS}
         FROM games WHERE kind = 'line' AND terms = ? GROUP BY person"""
     for pace in PACES:
-        terms = Terms.measured(settings, pace)
-        for standing in groups(recorded(scores, terms)) + _people(scores, terms, own):
+        conditions = Conditions.measured(settings, pace)
+        for standing in groups(recorded(scores, conditions)) + _people(scores, conditions, own):
             found.append((standing.name if pace == "normal" else f"{standing.name} ({pace})", standing))
     return found
 
 
-def bots_to_compare(roster: Roster, settings: Settings, extra: Sequence[str] = ()) -> list[str]:
+def bots_to_compare(registry: Registry, settings: Settings, extra: Sequence[str] = ()) -> list[str]:
     """`extra` players that cannot play these settings are left out."""
-    able = {plain(name): name for name in roster.names(settings)} if extra else {}
+    able = {plain(name): name for name in registry.names(settings)} if extra else {}
     return list(
         dict.fromkeys(
-            [*roster.shipped(settings), "scripted", *(able[plain(name)] for name in extra if plain(name) in able)]
+            [*registry.shipped(settings), "scripted", *(able[plain(name)] for name in extra if plain(name) in able)]
         )
     )
 
 
-def all_results(scores: Scores, roster: Roster, game: str | None, extra: Sequence[str]) -> list[dict[str, Any]]:
+def all_results(scores: Scores, registry: Registry, game: str | None, extra: Sequence[str]) -> list[dict[str, Any]]:
     """A table for each set of terms that anyone has recorded under."""
-    played = [terms for terms in scores.terms_played("set") if game in (None, terms.settings.game)]
+    played = [conditions for conditions in scores.conditions_played("set") if game in (None, conditions.settings.game)]
     for name in extra if played else ():
         pick(
-            name, (known for terms in played for known in roster.names(terms.settings)), "player for these games called"
+            name,
+            (known for conditions in played for known in registry.names(conditions.settings)),
+            "player for these games called",
         )
     tables = []
-    for terms in played:
-        if people := recorded(scores, terms):
+    for conditions in played:
+        if people := recorded(scores, conditions):
             bots = [
-                bot_standing(roster, name, terms, seeds_played(people))
-                for name in bots_to_compare(roster, terms.settings, extra)
+                bot_standing(registry, name, conditions, seeds_played(people))
+                for name in bots_to_compare(registry, conditions.settings, extra)
             ]
             rows = [
                 {
@@ -149,5 +152,5 @@ def all_results(scores: Scores, roster: Roster, game: str | None, extra: Sequenc
                 }
                 for row in (*groups(people), *people, *bots)
             ]
-            tables.append({"terms": str(terms), "measure": terms.settings.score, "rows": rows})
+            tables.append({"terms": str(conditions), "measure": conditions.settings.score, "rows": rows})
     return tables

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from game.errors import UserError
+from game.options.errors import UserError
 
 VERSION = 1
 APPLICATION_ID = 0x46754661  # "FuFa"

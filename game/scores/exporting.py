@@ -6,7 +6,7 @@ from pathlib import Path
 
 from game.scores.baselines import Standing
 from game.scores.store import Scores, people_in
-from game.spreadsheet import Text, write_csv
+from game.storage.spreadsheet import Text, write_csv
 
 COLUMNS = (
     "game_id", "person_id", "name", "kind", "level", "attempt", "number", "game", "rules", "size", "maze", "opponents",
@@ -23,13 +23,13 @@ def export(scores: Scores, path: Path) -> int:
 
     def rows() -> Iterator[list[object]]:
         for game, person in games:
-            terms = scores.terms(game["terms"])
+            conditions = scores.conditions(game["terms"])
             started = datetime.datetime.fromtimestamp(scores.date(game["started"]), datetime.UTC)
-            row = dict(game) | terms.settings.stored() | {
+            row = dict(game) | conditions.settings.stored() | {
                 "game_id": game["id"], "person_id": person.id, "name": Text(person.name),
                 "number": None if game["number"] is None else game["number"] + 1,
-                "opponents": Text(", ".join(terms.rivals)) if terms.rivals else None, "pace": terms.pace,
-                "step_limit": terms.length.steps or None, "ending": game["ending"] or "unfinished",
+                "opponents": Text(", ".join(conditions.rivals)) if conditions.rivals else None, "pace": conditions.pace,
+                "step_limit": conditions.length.steps or None, "ending": game["ending"] or "unfinished",
                 "started": started.isoformat(timespec="seconds"),
             }  # fmt: skip
             yield [row.get(column) for column in COLUMNS]

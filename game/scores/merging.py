@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from game.errors import UserError
-from game.files import tidy_name
-from game.match import rerun
+from game.options.errors import UserError
 from game.scores.protocol import SET_SIZE
 from game.scores.store import Scores, insert, is_date, people_in, replay_with, result_columns, set_seeds
-from game.terms import read_terms
+from game.session.conditions import read_conditions
+from game.session.match import rerun
+from game.storage.names import tidy_name
 
 Row = dict[str, Any]
 _FIELDS = {
@@ -48,8 +48,8 @@ def _verify(game: Row, person: Row | None, of_set: Row | None, packed: bytes | N
     if person is None:
         raise ValueError("its person is missing")
     tidy_name(person["name"])
-    terms = read_terms(game["terms"])
-    if not is_date(game["started"]) or game["terms"] != terms.key():
+    conditions = read_conditions(game["terms"])
+    if not is_date(game["started"]) or game["terms"] != conditions.key():
         raise ValueError("its date or terms are not ones that the program writes")
     if (game["kind"] == "set") != (of_set is not None):
         raise ValueError("its set is missing")
@@ -66,7 +66,11 @@ def _verify(game: Row, person: Row | None, of_set: Row | None, packed: bytes | N
     if packed is None:
         raise ValueError("it has no replay")
     replay = replay_with(packed, game["player"])
-    if (replay.setup.settings, replay.setup.seed, replay.setup.length) != (terms.settings, game["seed"], terms.length):
+    if (replay.setup.settings, replay.setup.seed, replay.setup.length) != (
+        conditions.settings,
+        game["seed"],
+        conditions.length,
+    ):
         raise ValueError("its replay is of another game")
     for name, value in result_columns(rerun(replay), game["player"]).items():
         if game[name] != value:

@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from game.errors import UserError, pick, plain
-from game.files import opening, saves, tidy_name
-from game.match import Match
-from game.replay import Replay, unpack
+from game.core.rng import game_seeds
+from game.options.errors import UserError, pick, plain
 from game.scores.database import connected
-from game.scores.protocol import LEVELS, SET_SIZE
-from game.streams import game_seeds
-from game.terms import Terms, read_terms
+from game.scores.protocol import EXPERIENCE_LEVELS, SET_SIZE
+from game.session.conditions import Conditions, read_conditions
+from game.session.match import Match
+from game.session.replay import Replay, unpack
+from game.storage.folders import saves
+from game.storage.formats import opening
+from game.storage.names import tidy_name
 
 
 def set_seeds(count: int) -> list[int]:
@@ -39,7 +41,7 @@ class RecordedSet:
     id: str
     person: Person
     level: str
-    terms: Terms
+    conditions: Conditions
     size: int
     attempt: int
     begun: int  # games begun: one that was cut off is not played again
@@ -50,7 +52,7 @@ class SavedGame:
     id: str
     person: Person
     kind: str
-    terms: Terms
+    conditions: Conditions
     started: float
     ending: str | None  # None if it was cut off
     score: int | None
@@ -132,13 +134,13 @@ class Scores:
         with self.reading() as db:
             people = people_in(db)
             return [
-                RecordedSet(id_, people[person], level, self.terms(terms), *counts)
-                for id_, person, level, terms, *counts in db.execute(query)
+                RecordedSet(id_, people[person], level, self.conditions(conditions), *counts)
+                for id_, person, level, conditions, *counts in db.execute(query)
             ]
 
-    def terms(self, key: str) -> Terms:
+    def conditions(self, key: str) -> Conditions:
         try:
-            return read_terms(key)
+            return read_conditions(key)
         except (ValueError, LookupError, TypeError) as error:
             raise UserError(f"The score database {self.path} is damaged: {error}") from error
 
@@ -147,21 +149,23 @@ class Scores:
             raise UserError(f"The score database {self.path} is damaged: {timestamp} is not a date.")
         return timestamp
 
-    def open_set(self, person: Person, level: str, terms: Terms, size: int) -> RecordedSet:
+    def open_set(self, person: Person, level: str, conditions: Conditions, size: int) -> RecordedSet:
         """The person's unfinished set under these terms, or else a new one.
 
         Having met these seeds before, at any pace, makes it a later attempt.
         """
         mine = [
-            known for known in self.sets() if known.person.id == person.id and known.terms.settings == terms.settings
+            known
+            for known in self.sets()
+            if known.person.id == person.id and known.conditions.settings == conditions.settings
         ]
-        if unfinished := [known for known in mine if known.terms == terms and 0 < known.begun < known.size]:
+        if unfinished := [known for known in mine if known.conditions == conditions and 0 < known.begun < known.size]:
             return unfinished[0]
         row = {
             "id": str(uuid.uuid4()),
             "person": person.id,
-            "level": pick(level, LEVELS, "level"),
-            "terms": terms.key(),
+            "level": pick(level, EXPERIENCE_LEVELS, "level"),
+            "terms": conditions.key(),
             "size": SET_SIZE.read("games", size),
             "attempt": 1 + sum(known.begun > 0 for known in mine),
         }
@@ -170,7 +174,13 @@ class Scores:
         return next(known for known in self.sets() if known.id == row["id"])
 
     def begin(
-        self, person: Person, kind: str, terms: Terms, seed: int, player: int = 0, place: tuple[str, int] | None = None
+        self,
+        person: Person,
+        kind: str,
+        conditions: Conditions,
+        seed: int,
+        player: int = 0,
+        place: tuple[str, int] | None = None,
     ) -> str:
         """Saves that a game has started, and returns its id. `place` is its set and its number there."""
         set_id, number = place or (None, None)
@@ -178,7 +188,7 @@ class Scores:
             "id": str(uuid.uuid4()),
             "person": person.id,
             "kind": kind,
-            "terms": terms.key(),
+            "terms": conditions.key(),
             "set_id": set_id,
             "number": number,
             "seed": seed,
@@ -204,8 +214,8 @@ class Scores:
         with self.reading() as db:
             people = people_in(db)
             return [
-                SavedGame(id_, people[person], kind, self.terms(terms), self.date(started), *result)
-                for id_, person, kind, terms, started, *result in db.execute(query, values)
+                SavedGame(id_, people[person], kind, self.conditions(conditions), self.date(started), *result)
+                for id_, person, kind, conditions, started, *result in db.execute(query, values)
             ]
 
     def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
@@ -215,14 +225,15 @@ class Scores:
         with self.reading() as db:
             return db.execute("SELECT count(*) FROM games").fetchone()[0]
 
-    def high_scores(self, terms: Terms, count: int = 10) -> list[SavedGame]:
+    def high_scores(self, conditions: Conditions, count: int = 10) -> list[SavedGame]:
         clause = "WHERE kind = 'casual' AND terms = ? AND score IS NOT NULL ORDER BY score DESC LIMIT ?"
-        return self._games(clause, (terms.key(), count))
+        return self._games(clause, (conditions.key(), count))
 
-    def terms_played(self, kind: str) -> list[Terms]:
+    def conditions_played(self, kind: str) -> list[Conditions]:
         with self.reading() as db:
             return [
-                self.terms(key) for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))
+                self.conditions(key)
+                for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))
             ]
 
     def replay(self, game: str) -> Replay:

@@ -5,12 +5,12 @@ import math
 import numpy as np
 import pygame
 
-from game.kernel import Array, Record
-from game.snake.types import DX, DY, Ending, Tile
-from game.ui.box import Box
-from game.ui.canvas import Canvas, disc
-from game.ui.grid import Effects, Grid
-from game.ui.theme import BACK, BAD, FAINT, GOOD, WARN, WHITE, Colour, mix
+from game.core.kernel import Array, Record
+from game.snake.state import DX, DY, Ending, Tile
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import Canvas, disc
+from game.ui.toolkit.grid import Effects, Grid
+from game.ui.toolkit.theme import BACK, BAD, FAINT, GOOD, WARN, WHITE, Colour, mix
 
 COLOURS: tuple[Colour, ...] = (GOOD, (187, 140, 255))
 FLOORS: tuple[Colour, Colour] = ((22, 36, 42), (26, 42, 48))

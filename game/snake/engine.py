@@ -2,29 +2,29 @@
 
 import numpy as np
 
-from game.engine import Engine
-from game.kernel import Array, Record, kernel
+from game.core.engine import Engine
+from game.core.kernel import Array, Record, kernel
+from game.core.rng import seed_game
 from game.snake import scripts
-from game.snake.encoding import paper_encoding
-from game.snake.rich import rich_encoding
+from game.snake.encodings.paper import paper_encoding
+from game.snake.encodings.rich import rich_encoding
+from game.snake.lookahead.search import search
 from game.snake.rules import set_up, step
-from game.snake.search import search
-from game.snake.types import STATE, Tile
-from game.streams import sow_game
+from game.snake.state import STATE, Tile
 
 
 @kernel
-def _deal(states: Array, luck: Array, streams: Array, games: Array, seeds: Array) -> None:
+def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
-        sow_game(luck[game], streams[game], seeds[row])
-        set_up(states[game], luck[game])
+        seed_game(world_rng[game], player_rngs[game], seeds[row])
+        set_up(states[game], world_rng[game])
 
 
 @kernel
-def _step(states: Array, luck: Array, games: Array, actions: Array) -> None:
+def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:
-            step(states[game], luck[game], actions[game, 0])
+            step(states[game], world_rng[game], actions[game, 0])
 
 
 def _measure(states: Array, seats: Array) -> dict[str, Array]:
@@ -49,13 +49,13 @@ def _only_apple_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Ar
 
 ENGINE = Engine(
     state=STATE,
-    deal=_deal,
+    reset=_reset,
     step=_step,
     script=lambda settings, name: getattr(scripts, name),
     encodings={"paper": paper_encoding, "rich": rich_encoding},
-    carry_on=lambda view: view.states["heading"][view.games],
+    default_action=lambda view: view.states["heading"][view.games],
     measure=_measure,
-    overlook=lambda view, chance: view,  # nothing in Snake comes by surprise
+    hide_threats=lambda view, chance: view,  # nothing in Snake comes by surprise
     search=search,
     what_ifs=_only_apple_on_each_tile,
     what_if="the only apple being on that tile",

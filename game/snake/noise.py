@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import opensimplex
 
-from game.files import ASSETS
+from game.storage.folders import ASSETS
 
 SIDE = 512
 FREQUENCY = 0.9  # makes walls nearly uncorrelated, as on the paper's boards

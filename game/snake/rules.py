@@ -1,9 +1,9 @@
 """A new game of Snake, and one step of it. docs/snake.md gives the rules in words."""
 
-from game.kernel import Record, inner_kernel, pasted_kernel
-from game.snake.maze import build_walls, fill, wall_off_pockets
-from game.snake.types import APPLE_SCORE, DEATH_REWARD, DX, DY, GOLDEN_SCORE, MOST_GOLDEN, Action, Ending, Tile
-from game.streams import below, uniform
+from game.core.kernel import Record, inner_kernel, pasted_kernel
+from game.core.rng import below, uniform
+from game.snake.maps import build_walls, fill, wall_off_pockets
+from game.snake.state import APPLE_SCORE, DEATH_REWARD, DX, DY, GOLDEN_SCORE, MOST_GOLDEN, Action, Ending, Tile
 
 
 @inner_kernel
@@ -18,9 +18,9 @@ def kills(state: Record, x: int, y: int) -> bool:
 
 
 @inner_kernel
-def try_food(state: Record, luck: Record, food: Tile) -> bool:
+def try_food(state: Record, world_rng: Record, food: Tile) -> bool:
     """One attempt, which fails on a taken tile. As in the authors' program, it may draw the far border."""
-    x, y = 1 + below(luck, state.width - 1), 1 + below(luck, state.height - 1)
+    x, y = 1 + below(world_rng, state.width - 1), 1 + below(world_rng, state.height - 1)
     if state.tile[y, x] != Tile.EMPTY or countdown(state, x, y) > 0:
         return False
     state.tile[y, x] = food
@@ -34,14 +34,14 @@ def try_food(state: Record, luck: Record, food: Tile) -> bool:
 
 
 @pasted_kernel
-def set_up(state: Record, luck: Record) -> None:
+def set_up(state: Record, world_rng: Record) -> None:
     state.turn = state.score = state.hunger = state.goldens = state.ending = state.reward = 0
     state.over = False
     state.head = state.length = 2
     state.patience = max(40, 2 * (state.width - 2) * (state.height - 2))
-    build_walls(state, luck)
-    for _ in range(4 + below(luck, 7)):
-        try_food(state, luck, Tile.APPLE)
+    build_walls(state, world_rng)
+    for _ in range(4 + below(world_rng, 7)):
+        try_food(state, world_rng, Tile.APPLE)
     x, y = state.width // 2, state.height // 2
     fill(state, x - 2, y - 1, x + 2, y + 1, Tile.EMPTY)
     state.x, state.y, state.heading = x + 1, y, Action.RIGHT
@@ -79,20 +79,20 @@ def forget_gone_goldens(state: Record) -> None:
 
 
 @inner_kernel
-def grow_food(state: Record, luck: Record) -> None:
+def grow_food(state: Record, world_rng: Record) -> None:
     scarcity = max(1, 6 - (state.width + state.height) // 10)
-    if state.apples == 0 or uniform(luck) < 1 / (scarcity + 2 * state.apples):
+    if state.apples == 0 or uniform(world_rng) < 1 / (scarcity + 2 * state.apples):
         for _ in range(10):
-            if try_food(state, luck, Tile.APPLE):
+            if try_food(state, world_rng, Tile.APPLE):
                 break
-    if uniform(luck) < 1 / (5 * scarcity + 5 * state.goldens) and state.goldens < MOST_GOLDEN:
-        try_food(state, luck, Tile.GOLDEN)
+    if uniform(world_rng) < 1 / (5 * scarcity + 5 * state.goldens) and state.goldens < MOST_GOLDEN:
+        try_food(state, world_rng, Tile.GOLDEN)
 
 
 @inner_kernel
-def rot_goldens(state: Record, luck: Record) -> None:
+def rot_goldens(state: Record, world_rng: Record) -> None:
     for golden in range(state.goldens):
-        if state.turn - state.golden_born[golden] > (state.width + state.height) // 3 and uniform(luck) < 0.33:
+        if state.turn - state.golden_born[golden] > (state.width + state.height) // 3 and uniform(world_rng) < 0.33:
             state.tile[state.golden_y[golden], state.golden_x[golden]] = Tile.EMPTY
     forget_gone_goldens(state)
 
@@ -105,7 +105,7 @@ def end(state: Record, ending: Ending) -> None:
 
 
 @inner_kernel
-def step(state: Record, luck: Record, action: int) -> None:
+def step(state: Record, world_rng: Record, action: int) -> None:
     state.turn += 1
     x, y = state.x + DX[action], state.y + DY[action]
     if kills(state, x, y):
@@ -120,5 +120,5 @@ def step(state: Record, luck: Record, action: int) -> None:
     elif state.hunger >= state.patience:
         end(state, Ending.STARVED)
     else:
-        grow_food(state, luck)
-        rot_goldens(state, luck)
+        grow_food(state, world_rng)
+        rot_goldens(state, world_rng)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from game.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.rng import below, random_bit, uniform
+from game.snake.lookahead.pathfinding import FAR, SURVEY, look_beyond
 from game.snake.rules import kills
-from game.snake.survey import FAR, SURVEY, look_beyond
-from game.snake.types import ACTIONS, DX, DY
-from game.streams import below, one_of, uniform
+from game.snake.state import ACTIONS, DX, DY
 
 
 @inner_kernel
@@ -19,7 +19,7 @@ def harmless(state: Record) -> int:
 
 
 @inner_kernel
-def forager(state: Record, stream: Record, survey: Record) -> int:
+def forager(state: Record, rng: Record, survey: Record) -> int:
     """Takes the shortest path to food that keeps a way back to its tail. Without one it makes for the most room."""
     moves, best, best_appeal = harmless(state), int(state.heading), -np.inf
     circling = state.hunger > state.patience // 4  # a long way round changes its shape, and frees the food
@@ -29,36 +29,36 @@ def forager(state: Record, stream: Record, survey: Record) -> int:
             food = min(survey.apple, survey.golden)
             if survey.tail == FAR:
                 appeal = survey.room - 3.0 * FAR
-            elif food == FAR or (circling and food > 1 and uniform(stream) < 0.3):
+            elif food == FAR or (circling and food > 1 and uniform(rng) < 0.3):
                 appeal = survey.tail - 1.0 * FAR
             else:
                 appeal = -1.0 * food
-            appeal += uniform(stream) / 2
+            appeal += uniform(rng) / 2
             if appeal > best_appeal:
                 best, best_appeal = action, appeal
     return best
 
 
 @kernel
-def scripted(states: Array, streams: Array, games: Array, seats: Array) -> Array:
+def scripted(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions, survey = np.empty(len(games), np.int8), np.zeros(1, SURVEY)
     for row, game in enumerate(games):
-        actions[row] = forager(states[game], streams[game, 0], survey[0])
+        actions[row] = forager(states[game], player_rngs[game, 0], survey[0])
     return actions
 
 
 @kernel
-def dodger(states: Array, streams: Array, games: Array, seats: Array) -> Array:
+def dodger(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     """At random among the moves that do not kill at once."""
     actions = np.empty(len(games), np.int8)
     for row, game in enumerate(games):
-        actions[row] = one_of(streams[game, 0], harmless(states[game]) or 1 << states[game].heading)
+        actions[row] = random_bit(player_rngs[game, 0], harmless(states[game]) or 1 << states[game].heading)
     return actions
 
 
 @kernel
-def random(states: Array, streams: Array, games: Array, seats: Array) -> Array:
+def random(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions = np.empty(len(games), np.int8)
     for row, game in enumerate(games):
-        actions[row] = below(streams[game, 0], ACTIONS)
+        actions[row] = below(player_rngs[game, 0], ACTIONS)
     return actions

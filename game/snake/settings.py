@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from game.options import Size, option
-from game.settings import Settings
+from game.core.settings import Settings
+from game.options.fields import Size, option
 
 SMALLEST, PAPER, LARGEST = Size(6, 5), Size(12, 8), Size(64, 48)
 MAZES = ("none", "paper", "dense")

@@ -6,37 +6,11 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from game.errors import UserError
+from game.ui.toolkit.display import require_display
 
 if TYPE_CHECKING:
-    from game.ui.screen import Screen
+    from game.ui.toolkit.screen import Screen
     from game.ui.window import Services, Window
-
-
-def require_pygame_ce() -> None:
-    import pygame
-
-    if not getattr(pygame, "IS_CE", False):
-        raise UserError(
-            "pygame has overwritten pygame-ce. Run: pip uninstall -y pygame pygame-ce && pip install pygame-ce"
-        )
-
-
-def require_display() -> None:
-    require_pygame_ce()
-    import pygame
-
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
-    try:
-        pygame.display.init()
-        blind = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
-    except pygame.error:
-        blind = True
-    if blind:
-        raise UserError(
-            "There is no display to open a window on. These work without one: train, resume, runs, bot, eval, "
-            "tournament, study, bench, baseline show, export and merge, and replay --export."
-        )
 
 
 def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
@@ -54,9 +28,9 @@ def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
 def run_window(load_services: Callable[[], "Services"], first: Callable[["Window"], "Screen"] | None = None) -> None:
     """Shows Home at once. `first`, if given, is built in the background and laid over it."""
     window = prepare_window(load_services)
-    from game.ui.dialogs import Waiting
-    from game.ui.home import Home
-    from game.ui.jobs import in_background
+    from game.ui.screens.home import Home
+    from game.ui.toolkit.dialogs import Waiting
+    from game.ui.toolkit.jobs import in_background
     from game.ui.window import FRAME
 
     try:

@@ -9,23 +9,24 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import pygame
 
-from game.errors import UserError, explain
-from game.ui import events, footer
-from game.ui.canvas import Canvas, sprite
-from game.ui.dialogs import Dialog, Waiting
-from game.ui.focus import Entry, Focus, Ui
-from game.ui.gamepads import PAD
-from game.ui.inputs import INTERRUPTIONS, Inputs
-from game.ui.jobs import Meter, in_background, settling_imports
-from game.ui.keyboard import Keyboard
-from game.ui.picture import Picture
-from game.ui.preferences import SMALLEST_WINDOW, load_preferences
-from game.ui.screen import Command, Screen
-from game.ui.sound import Speaker
-from game.ui.theme import BAD, GOOD, Colour
+from game.options.errors import UserError, explain
+from game.ui.input import events
+from game.ui.input.event_queue import INTERRUPTIONS, EventQueue
+from game.ui.input.gamepads import PAD
+from game.ui.input.preferences import SMALLEST_WINDOW, load_preferences
+from game.ui.input.screen_keyboard import Keyboard
+from game.ui.toolkit import footer
+from game.ui.toolkit.canvas import Canvas, sprite
+from game.ui.toolkit.dialogs import Dialog, Waiting
+from game.ui.toolkit.focus import Entry, Focus, Ui
+from game.ui.toolkit.frame import FramePainter
+from game.ui.toolkit.jobs import Meter, in_background, settling_imports
+from game.ui.toolkit.screen import Command, Screen
+from game.ui.toolkit.sound import Speaker
+from game.ui.toolkit.theme import BAD, GOOD, Colour
 
 if TYPE_CHECKING:
-    from game.players import Roster
+    from game.core.players import Registry
 
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
@@ -37,7 +38,7 @@ class Services(Protocol):
     """What the window is lent from `ai`."""
 
     @property
-    def roster(self) -> "Roster": ...
+    def registry(self) -> "Registry": ...
 
     def training_screen(self, window: "Window") -> Screen: ...
 
@@ -57,13 +58,13 @@ class Window:
         self.native.minimum_size = SMALLEST_WINDOW
         self.native.set_icon(sprite("bomb", 64))
         self.set_full_screen(self.preferences.full_screen)
-        self.speaker, self.inputs = Speaker(), Inputs()
+        self.speaker, self.inputs = Speaker(), EventQueue()
         self.stack: list[Screen] = []
         self.ui = Ui(Canvas(self.native.get_surface()), Focus())
         self.running = True
         self._load_services = load_services
         self._services: Future[Services] | None = None
-        self._picture = Picture(Command("F1", "More", self._show_commands))
+        self._picture = FramePainter(Command("F1", "More", self._show_commands))
         self._stale = HEARTBEAT
         self._drawn: Screen | None = None
         if self.preferences.trouble:
@@ -181,8 +182,8 @@ class Window:
 
     def _open_dropped(self, path: str) -> None:
         def build() -> Screen:
-            from game.replay import load_replay
-            from game.ui.replay_screen import ReplayScreen
+            from game.session.replay import load_replay
+            from game.ui.screens.replay_screen import ReplayScreen
 
             return ReplayScreen(self, load_replay(Path(path)))
 

@@ -2,27 +2,27 @@
 
 import numpy as np
 
-from game.bomberman import types as bomberman
+from game.bomberman import state as bomberman
 from game.bomberman.settings import Bomberman
-from game.match import Match
-from game.players import Script
-from game.replay import Length, Setup
-from game.snake import types as snake
+from game.core.batch import GameBatch
+from game.core.players import Script
+from game.session.match import Match
+from game.session.replay import Length, Setup
+from game.snake import state as snake
 from game.snake.settings import Snake
-from game.table import Table
 
 ITEMS = {"b": bomberman.Item.BOMB, "r": bomberman.Item.REACH, "k": bomberman.Item.KICK}
 
 
-class Arena:
+class BombermanBoard:
     """`.` floor, `o` crate, `#` wall, `0`-`3` a player, `b` `r` `k` a power-up. What is not drawn is wall.
 
     The last seat, unless it is drawn, is shut away in the far corner so that the game goes on.
     """
 
     def __init__(self, text, rules="thesis"):
-        self.table = Table.dealt(Bomberman(rules=rules), [0])
-        self.state = state = self.table.states[0]
+        self.batch = GameBatch.seeded(Bomberman(rules=rules), [0])
+        self.state = state = self.batch.states[0]
         self.rows = text.split()
         state["tile"][...] = bomberman.Tile.WALL
         state["alive"][:3] = 0
@@ -45,10 +45,10 @@ class Arena:
     def play(self, *scripts):
         """A string of `WLUDRB` for each seat. Seats with shorter strings wait."""
         for turn in range(max(map(len, scripts))):
-            self.table.actions[0] = 0
+            self.batch.actions[0] = 0
             for seat, letters in enumerate(scripts):
-                self.table.actions[0, seat] = "WLUDRB".index(letters[turn : turn + 1] or "W")
-            self.table.step(self.table.everyone)
+                self.batch.actions[0, seat] = "WLUDRB".index(letters[turn : turn + 1] or "W")
+            self.batch.step(self.batch.all_games)
         return self
 
     def picture(self):
@@ -66,7 +66,7 @@ class Arena:
         return " ".join(rows)
 
     def view(self, seat=0):
-        return self.table.view(self.table.everyone, seat)
+        return self.batch.view(self.batch.all_games, seat)
 
     def ending(self, seat):
         return Bomberman.endings[self.state["ending"][seat] - 1] if self.state["ending"][seat] else None
@@ -76,14 +76,14 @@ class Arena:
         return self.state["score"].tolist()
 
 
-class Pit:
+class SnakeBoard:
     """`#` wall, `.` empty, `a` apple, `g` golden apple; the snake runs from `1`, its tail, up to its head."""
 
     def __init__(self, text):
         rows = text.split()
         self.settings = Snake(size=(len(rows[0]), len(rows)), maze="none")
-        self.table = Table.dealt(self.settings, [0])
-        self.state = state = self.table.states[0]
+        self.batch = GameBatch.seeded(self.settings, [0])
+        self.state = state = self.batch.states[0]
         state["laid"][...] = snake.NEVER
         body = {}
         for y, row in enumerate(rows):
@@ -102,12 +102,12 @@ class Pit:
 
     def play(self, letters):
         for letter in letters:
-            self.table.actions[0] = "ULRD".index(letter)
-            self.table.step(self.table.everyone)
+            self.batch.actions[0] = "ULRD".index(letter)
+            self.batch.step(self.batch.all_games)
         return self
 
     def view(self):
-        return self.table.view(self.table.everyone, 0)
+        return self.batch.view(self.batch.all_games, 0)
 
     @property
     def ending(self):

@@ -8,7 +8,7 @@ import sys
 import time
 
 import main
-from game.files import ROOT
+from game.storage.folders import ROOT
 
 TINY_QLEARNING = "bomberman --learner qlearning --generations 3 --training-games 50 --test-games 10"
 TINY_PPO = "--steps 2048 --side-by-side 16 --batch 256 --hidden 32 --tests 4 --test-games 3"

@@ -4,9 +4,9 @@ import time
 
 import pygame
 
-from ai.viewer.desk import Desk
-from game.ui.home import Home
+from ai.viewer.services import TrainingServices
 from game.ui.launch import prepare_window
+from game.ui.screens.home import Home
 
 _NAMED = {"enter": "RETURN", "esc": "ESCAPE", ".": "PERIOD", ",": "COMMA", "-": "MINUS", "+": "EQUALS", "del": "DELETE"}
 
@@ -22,7 +22,7 @@ def key_event(kind, name, **changes):
 
 class Person:
     def __init__(self):
-        self.window = prepare_window(Desk)
+        self.window = prepare_window(TrainingServices)
         pygame.event.clear()
         self.window.push(Home(self.window))
         self.settle()

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import torch
 
-from ai.learners import qlearning
-from ai.learners.configs import QLearning
-from ai.learners.exploration import action_chances, schedule
-from ai.learners.perceptron import weights_of
-from game.bomberman.encoding import paper_encoding
+from ai.learners.qlearning import learner as qlearning
+from ai.learners.qlearning.config import QLearning
+from ai.learners.qlearning.exploration import action_probabilities, schedule
+from ai.learners.qlearning.perceptron import weights_of
+from game.bomberman.encodings.paper import paper_encoding
 from game.bomberman.settings import Bomberman
-from game.streams import game_seeds
-from game.table import Table
+from game.core.batch import GameBatch
+from game.core.rng import game_seeds
 
 THESIS = Bomberman()
 
@@ -23,23 +23,23 @@ def test_a_whole_games_updates_equal_torch_autograds(exploration, outputs):
     for seed in range(200):
         before, record = learner.bot().weights, np.zeros((1000, 4), np.int8)
         learner.learn(np.array([seed]), record)
-        if (turns := learner.table.states["turn"][0]) >= 40:
+        if (turns := learner.batch.states["turn"][0]) >= 40:
             break
     assert turns >= 40
 
     weights = {name: torch.tensor(array, dtype=torch.float64, requires_grad=True) for name, array in before.items()}
-    optimiser, table = torch.optim.SGD(weights.values(), 0.0001), Table.dealt(THESIS, [seed])
+    optimiser, batch = torch.optim.SGD(weights.values(), 0.0001), GameBatch.seeded(THESIS, [seed])
 
     def network():
-        x = torch.tensor(paper_encoding(THESIS).see(table.view(table.everyone, 0)).observation[0]).double()
+        x = torch.tensor(paper_encoding(THESIS).observe(batch.view(batch.all_games, 0)).inputs[0]).double()
         return weights["1.weight"] @ torch.sigmoid(weights["0.weight"] @ x + weights["0.bias"]) + weights["1.bias"]
 
     for actions in record[:turns]:
         out = network()
-        table.actions[0] = actions
-        table.step(table.everyone)
-        future = 0 if table.endings[0, 0] else network()[:6].max().item()
-        delta = float(table.rewards[0, 0]) + 0.95 * future - out[actions[0]]
+        batch.actions[0] = actions
+        batch.step(batch.all_games)
+        future = 0 if batch.endings[0, 0] else network()[:6].max().item()
+        delta = float(batch.rewards[0, 0]) + 0.95 * future - out[actions[0]]
         range_error = delta.abs().item() - out[6 + actions[0]] if outputs == 12 else 0
         optimiser.zero_grad()
         (delta**2 / 2 + range_error**2 / 2).backward()
@@ -71,11 +71,11 @@ def test_each_methods_epsilon_and_temperature_follow_the_thesis():
 
 def test_the_chance_of_each_action_follows_each_methods_rule():
     q = np.array([[0, 10, 0, 0, 0, 5]], np.float32)
-    np.testing.assert_allclose(action_chances(q, 6, 0.3, math.inf), [[0.05, 0.75, 0.05, 0.05, 0.05, 0.05]])
+    np.testing.assert_allclose(action_probabilities(q, 6, 0.3, math.inf), [[0.05, 0.75, 0.05, 0.05, 0.05, 0.05]])
     soft = np.exp(q / 10) / np.exp(q / 10).sum()
-    np.testing.assert_allclose(action_chances(q, 6, 0.3, 10.0), 0.3 * soft + 0.7 * (q == 10), rtol=1e-5)
+    np.testing.assert_allclose(action_probabilities(q, 6, 0.3, 10.0), 0.3 * soft + 0.7 * (q == 10), rtol=1e-5)
     with_ranges = np.array([[0, 10, 0, 0, 0, 5, -400, 0, 0, 0, 0, 36]], np.float32)
-    assert action_chances(with_ranges, 6, 0.0, math.inf).argmax() == 5
+    assert action_probabilities(with_ranges, 6, 0.0, math.inf).argmax() == 5
 
 
 def test_it_learns_to_win():

@@ -5,13 +5,16 @@ import numpy as np
 import pytest
 import torch
 
-from ai.learners import curriculum, dqn, ppo, torching
-from ai.learners.configs import DQN, PPO
-from ai.learners.learner import make_learner
+from ai.agents.registry import load_player
+from ai.learners import curriculum, torch_setup
+from ai.learners.dqn import learner as dqn
+from ai.learners.dqn.config import DQN
+from ai.learners.ppo import learner as ppo
+from ai.learners.ppo.config import PPO
 from game.bomberman.settings import Bomberman
-from game.evaluation import Results
-from game.files import ROOT
+from game.core.evaluation import Results
 from game.snake.settings import Snake
+from game.storage.folders import ROOT
 
 
 def test_the_default_network_is_the_papers():
@@ -30,7 +33,7 @@ def test_dqn_learns_the_value_of_a_step_that_ends_the_game_and_of_one_that_leads
     batch["next"], batch["reward"][4] = 6, 1
     for _ in range(400):
         learner.learn_batch(batch)
-    values, _ = learner.bot().judge(batch["state"][3:] / np.float32(6))
+    values, _ = learner.bot().forward(batch["state"][3:] / np.float32(6))
     assert [*values[0], values[1, 0]] == pytest.approx([-5, 2, -5, -5, 1 + 0.95 * 2], abs=0.2)
 
 
@@ -39,7 +42,7 @@ def test_dqn_trains_and_forgets_on_the_papers_schedule():
     training = learner.train(50)
     first = next(training)
     assert (first.games, learner.count.batches, len(learner.memory)) == (25, 50, first.steps)
-    assert first.gauges["epsilon"] == pytest.approx(0.9995**50)
+    assert first.metrics["epsilon"] == pytest.approx(0.9995**50)
     next(training)
     assert len(learner.memory) == 0
 
@@ -48,8 +51,8 @@ def test_the_board_expands_by_a_tile_each_way_and_epsilon_rises():
     config = DQN(expand_at=0, test_every=1, test_games=1, epsilon=0.1, epsilon_decay=1, depth=4, second_depth=4)
     steps = list(dqn.Learner(Snake(), config, 0).train(7))
     assert [step.board.board() for step in steps] == ["7x6", "8x7", "9x8", "10x8", "11x8", "12x8", "12x8"]
-    assert [step.gauges["epsilon"] for step in steps[-2:]] == pytest.approx([1, 1])
-    assert steps[0].gauges["epsilon"] == pytest.approx(0.25)
+    assert [step.metrics["epsilon"] for step in steps[-2:]] == pytest.approx([1, 1])
+    assert steps[0].metrics["epsilon"] == pytest.approx(0.25)
 
 
 @pytest.mark.parametrize(("length", "expands"), [(8.0, True), (7.9, False)])
@@ -80,8 +83,8 @@ def test_a_game_cut_off_by_the_time_limit_bootstraps_from_its_real_last_state():
             layer.weight[-1 if layer is learner.network[-1] else 0, source] = (
                 1  # the value is the clock: 0 in a new game
             )
-    learner.table.states["turn"] = 999
-    with torching.half_precision("cpu"):
+    learner.batch.states["turn"] = 999
+    with torch_setup.half_precision("cpu"):
         *_, target = learner.roll_out()
     assert target[0] == pytest.approx(-1 / 200 + 0.99 * 1, abs=0.01)
     assert learner.count.games == 4
@@ -98,7 +101,7 @@ def test_ppo_learns_both_games_in_seconds(settings, before, after):
 def test_a_bot_computes_what_the_torch_network_does():
     learner = ppo.Learner(Snake(), PPO(side_by_side=8, rollout=8, test_games=1), 0)
     next(learner.train(1))
-    observation = learner.encoding.see(learner.table.view(learner.table.everyone, 0)).observation
+    observation = learner.encoding.observe(learner.batch.view(learner.batch.all_games, 0)).inputs
     np.testing.assert_allclose(
         learner.bot().network(observation), learner.network(torch.tensor(observation)).detach(), atol=1e-5
     )
@@ -108,8 +111,8 @@ def test_a_bot_computes_what_the_torch_network_does():
 def test_ppo_trains_from_every_seat_and_takes_masked_actions_only_without_the_mask(mask):
     learner = ppo.Learner(Bomberman(), PPO(side_by_side=64, rollout=1, mask=mask), 0)
     assert set(learner.seats) == {0, 1, 2, 3}
-    open_to_it = learner.encoding.see(learner.table.view(learner.table.everyone, learner.seats)).allowed
-    with torching.half_precision("cpu"):
+    open_to_it = learner.encoding.observe(learner.batch.view(learner.batch.all_games, learner.seats)).action_mask
+    with torch_setup.half_precision("cpu"):
         action = learner.roll_out()[1][0]
     assert open_to_it[np.arange(64), action].all() == mask
 
@@ -119,7 +122,7 @@ def test_self_play_keeps_a_pool_from_the_newest_self_to_old_ones():
         Bomberman(), PPO(side_by_side=2, rollout=1, hidden=4, pool=3, opponent=("self",), tests=1, test_games=1), 0
     )
     list(learner.train(2 * 20 * 7))
-    assert [bot.card.steps // 40 for bot in learner.rivals.selves] == [7, 6, 4]
+    assert [bot.spec.steps // 40 for bot in learner.rivals.selves] == [7, 6, 4]
 
 
 def test_ppo_expands_the_board_under_iee():
@@ -128,12 +131,12 @@ def test_ppo_expands_the_board_under_iee():
 
 
 def test_auto_takes_the_device_that_rehearses_faster(monkeypatch):
-    monkeypatch.setattr(torching, "devices", lambda: ["cpu", "cuda"])
+    monkeypatch.setattr(torch_setup, "devices", lambda: ["cpu", "cuda"])
     clock = [0]
-    monkeypatch.setattr(torching.time, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(torch_setup.time, "perf_counter", lambda: clock[0])
     for costs, faster in (({"cpu": 1, "cuda": 3}, "cpu"), ({"cpu": 3, "cuda": 1}, "cuda")):
         assert (
-            torching.choose_device("auto", lambda name, costs=costs: lambda: clock.append(clock.pop() + costs[name]))
+            torch_setup.choose_device("auto", lambda name, costs=costs: lambda: clock.append(clock.pop() + costs[name]))
             == faster
         )
 
@@ -141,15 +144,15 @@ def test_auto_takes_the_device_that_rehearses_faster(monkeypatch):
 @pytest.mark.parametrize("config", [DQN(depth=4, second_depth=4), PPO(side_by_side=8, batch=64, test_games=1)])
 def test_timing_the_devices_leaves_no_trace_in_the_run(monkeypatch, config):
     def first_weights():
-        learner = make_learner(Snake(), config, 0)
+        learner = config.make_learner(Snake(), 0, load_player)
         next(learner.train(100))
         return learner.bot().weights
 
     untimed = first_weights()
-    monkeypatch.setattr(torching, "devices", lambda: ["cpu", "cpu"])
+    monkeypatch.setattr(torch_setup, "devices", lambda: ["cpu", "cpu"])
     np.testing.assert_equal(first_weights(), untimed)
 
 
 def test_torch_keeps_to_one_core_whatever_it_was_offered():
-    code = "import torch; torch.set_num_threads(4); import ai.learners.ppo; print(torch.get_num_threads())"
+    code = "import torch; torch.set_num_threads(4); import ai.learners.ppo.learner; print(torch.get_num_threads())"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True).stdout == "1\n"

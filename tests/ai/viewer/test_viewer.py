@@ -7,17 +7,17 @@ import numpy as np
 import pygame
 import pytest
 
-from ai import curves
-from ai.bots import load_bot
-from ai.metrics import Metrics, read_metrics
-from ai.roster import Everyone
-from ai.runs import all_runs, find_run
+from ai.agents.bot import load_bot
+from ai.agents.registry import PlayerRegistry
+from ai.training.metrics import Metrics, read_metrics
+from ai.training.run_folder import all_runs, find_run
+from ai.viewer import curves
 from ai.viewer.compare import Compare
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
-from game.overlays import OVERLAYS
-from game.plots import thinned
 from game.scores.store import Scores
+from game.ui.board.overlay_values import OVERLAYS
+from game.ui.toolkit.plots import thinned
 
 from commands import TINY_PPO, TINY_QLEARNING, eventually, report, spawn
 
@@ -33,7 +33,7 @@ def watching(person, line=TINY_QLEARNING):
     if line:
         report(f"train {line} --name a")
     watch = person.open(lambda window: Watch(window, find_run("a")))
-    person.until(lambda: watch.exhibit.reading and watch.plots[0].series, each=0)
+    person.until(lambda: watch.playback.snapshot and watch.plots[0].series, each=0)
     person.window.draw()
     return watch
 
@@ -41,7 +41,7 @@ def watching(person, line=TINY_QLEARNING):
 def test_two_keys_start_a_run_that_is_paused_continued_and_outlives_the_window(person):
     person.press("t", "enter")
     watch = person.screen
-    person.until(lambda: watch.plots[0].series and watch.exhibit.bot and watch.exhibit.bot.card.steps)
+    person.until(lambda: watch.plots[0].series and watch.playback.bot and watch.playback.bot.spec.steps)
     for state in ("paused", "training"):
         person.press("t")
         person.until(lambda state=state: watch.feed.status.state == state)
@@ -71,31 +71,33 @@ def test_when_the_trainer_dies_the_viewer_says_so_and_resumes_it(person, saves):
 @pytest.mark.parametrize("learner", TINY)
 def test_every_learner_shows_what_it_is_fed_its_lessons_and_every_overlay(person, learner):
     watch = watching(person, TINY[learner])
-    exhibit, bot = watch.exhibit, load_bot(find_run("a").newest)
-    match = exhibit.stage.match
-    np.testing.assert_array_equal(exhibit.reading.observation, bot.encoding.see(match.view(0)).observation[0])
+    playback, bot = watch.playback, load_bot(find_run("a").newest)
+    match = playback.stage.match
+    np.testing.assert_array_equal(playback.snapshot.inputs, bot.encoding.observe(match.view(0)).inputs[0])
     person.press("e")
-    before = bot.think(match.view(0))
-    assert exhibit.chances.sum() == pytest.approx(1)
+    before = bot.inspect(match.view(0))
+    assert playback.chances.sum() == pytest.approx(1)
     person.press(".")
-    lesson, future = exhibit.lesson, bot.think(match.view(0)).worth[0] * match.playing(0)
-    expected = before.worth[0] if bot.card.is_policy else before.values[0, lesson.action]
-    assert lesson.td_error == pytest.approx(match.table.rewards[0, 0] + bot.card.discount * future - expected, abs=1e-4)
-    assert lesson.explored == (lesson.action != np.nanargmax(before.values[0]))
+    transition, future = playback.transition, bot.inspect(match.view(0)).value[0] * match.playing(0)
+    expected = before.value[0] if bot.spec.is_policy else before.values[0, transition.action]
+    assert transition.td_error == pytest.approx(
+        match.batch.rewards[0, 0] + bot.spec.discount * future - expected, abs=1e-4
+    )
+    assert transition.explored == (transition.action != np.nanargmax(before.values[0]))
     pictures = set()
     for overlay in OVERLAYS:
         person.press("v")
-        person.until(lambda overlay=overlay: overlay == "arrows" or exhibit.lens.values is not None, each=0)
+        person.until(lambda overlay=overlay: overlay == "arrows" or playback.overlay.values is not None, each=0)
         person.window.draw()
         canvas = person.window.ui.canvas
-        pictures.add(pygame.image.tobytes(canvas.surface.subsurface(canvas.rect(exhibit.stage.grids[0].box)), "RGB"))
+        pictures.add(pygame.image.tobytes(canvas.surface.subsurface(canvas.rect(playback.stage.grids[0].box)), "RGB"))
     assert len(pictures) >= len(OVERLAYS) - 1  # a bot that dies at once has visited only where it died
 
 
 def test_pointing_at_a_tile_marks_it_in_the_heatmaps_and_gives_its_values(person):
     watch = watching(person)
     person.press("space")
-    canvas, grid = person.window.ui.canvas, watch.exhibit.stage.grids[0]
+    canvas, grid = person.window.ui.canvas, watch.playback.stage.grids[0]
 
     def white_beside_the_board():
         return (pygame.surfarray.array3d(canvas.surface)[canvas.rect(grid.box).right :] == 255).all(axis=2).sum()
@@ -103,23 +105,23 @@ def test_pointing_at_a_tile_marks_it_in_the_heatmaps_and_gives_its_values(person
     before = white_beside_the_board()
     person.point_at(grid.centre(1, 3))
     assert white_beside_the_board() > before + 4 * 40
-    assert watch.exhibit.reading.values_at((1, 3)) == "(1, 3)  tile −1 · self 0 · enemy 0 · danger 0"
+    assert watch.playback.snapshot.values_at((1, 3)) == "(1, 3)  tile −1 · self 0 · enemy 0 · danger 0"
 
 
 def test_the_timeline_shows_earlier_weights_which_can_be_played_saved_and_set_side_by_side(person):
     watch = watching(person)
     person.click("timeline", across=0.25)
-    person.until(lambda: watch.exhibit.bot.card.games == 50)
+    person.until(lambda: watch.playback.bot.spec.games == 50)
     person.press("p")
-    assert person.screen.bout.seats[1].player is watch.exhibit.bot
+    assert person.screen.spec.seats[1].player is watch.playback.bot
     person.press("esc", "q", "b")
     person.type("Early Bird")
     person.press("enter")
-    assert Everyone().load("early-bird", Bomberman()).card.games == 50
+    assert PlayerRegistry().load("early-bird", Bomberman()).spec.games == 50
     person.press("s")
-    left, right = person.screen.exhibits
+    left, right = person.screen.playbacks
     person.until(lambda: left.bot and right.bot)
-    assert (left.bot.card.games, right.bot.card.games) == (50, 150)
+    assert (left.bot.spec.games, right.bot.spec.games) == (50, 150)
     assert left.stage.match.setup.seed == right.stage.match.setup.seed
 
 

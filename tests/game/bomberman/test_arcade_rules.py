@@ -6,20 +6,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import ARCADE_BELL, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, Item, Tile
-from game.evaluation import evaluate
-from game.players import Script
-from game.streams import game_seeds
-from game.table import Table
+from game.bomberman.state import ARCADE_BELL, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, Item, Tile
+from game.core.batch import GameBatch
+from game.core.evaluation import evaluate
+from game.core.players import Script
+from game.core.rng import game_seeds
 
-from boards import Arena
+from boards import BombermanBoard
 
 ARCADE = Bomberman(rules="arcade")
 seeds = st.integers(0, 2**48 - 1)
 
 
 def arcade(text):
-    return Arena(text, "arcade")
+    return BombermanBoard(text, "arcade")
 
 
 def kickers(text):
@@ -96,7 +96,7 @@ def test_what_a_crate_drops_outlasts_the_blasts_that_broke_it():
     drops = set()
     for key in range(40):
         arena = arcade(".o.#0").bomb(0, 0, 1).bomb(2, 0, 1)
-        arena.table.luck["key"] = key
+        arena.batch.world_rngs["key"] = key
         drops.add(int(arena.play("WWWW").state["item"][0, 1]))
     assert drops == set(Item)
 
@@ -108,12 +108,12 @@ def test_a_blast_that_kills_its_owner_earns_nothing():
 
 
 def test_the_walls_close_from_all_corners_at_once():
-    table = Table.dealt(ARCADE, [1])
-    table.states["turn"] = ARCADE_SUDDEN_DEATH - 1
-    table.step(table.everyone)
-    assert table.states["alive"].all()
-    table.step(table.everyone)
-    assert not table.states["alive"].any()
+    batch = GameBatch.seeded(ARCADE, [1])
+    batch.states["turn"] = ARCADE_SUDDEN_DEATH - 1
+    batch.step(batch.all_games)
+    assert batch.states["alive"].all()
+    batch.step(batch.all_games)
+    assert not batch.states["alive"].any()
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_at_the_bell_only_a_single_leader_on_points_survives(scores, since, winn
 
 @given(seeds)
 def test_crates_are_the_same_from_all_four_corners(seed):
-    tiles = Table.dealt(ARCADE, [seed]).states[0]["tile"][:, :13]
+    tiles = GameBatch.seeded(ARCADE, [seed]).states[0]["tile"][:, :13]
     assert (tiles == tiles[::-1]).all()
     assert (tiles == tiles[:, ::-1]).all()
     assert (tiles == Tile.CRATE).sum() > 20
@@ -139,16 +139,16 @@ def test_crates_are_the_same_from_all_four_corners(seed):
 @given(seeds, st.sampled_from([1, 2, 3]))
 def test_mirrored_games_have_mirrored_results(seed, mirror):
     """Mirroring also changes the order of the seats."""
-    table, seats = Table.dealt(ARCADE, [seed, seed]), np.arange(4)
-    table.states["kick"], table.states["stock"] = 1, 3
+    batch, seats = GameBatch.seeded(ARCADE, [seed, seed]), np.arange(4)
+    batch.states["kick"], batch.states["stock"] = 1, 3
     flipped = np.array(
         [0, 4 if mirror & 2 else 1, 3 if mirror & 1 else 2, 2 if mirror & 1 else 3, 1 if mirror & 2 else 4, 5]
     )
-    while not table.states["over"][0]:
-        table.actions[0] = Script(ARCADE, "dodger").act(table.view(np.zeros(4, int), seats))
-        table.actions[1, seats ^ mirror] = flipped[table.actions[0]]
-        table.step(table.everyone)
-    game, twin = table.states
+    while not batch.states["over"][0]:
+        batch.actions[0] = Script(ARCADE, "dodger").act(batch.view(np.zeros(4, int), seats))
+        batch.actions[1, seats ^ mirror] = flipped[batch.actions[0]]
+        batch.step(batch.all_games)
+    game, twin = batch.states
     for field in ("score", "ending", "stock", "reach"):
         assert (game[field] == twin[field][seats ^ mirror]).all()
     for field in ("tile", "item", "fuse", "fire"):
@@ -159,8 +159,8 @@ def test_mirrored_games_have_mirrored_results(seed, mirror):
 
 
 def test_two_players_start_in_opposite_corners():
-    table = Table.dealt(ARCADE.but(seats=2), [0])
-    assert (table.x.tolist(), table.y.tolist(), table.states["alive"].sum()) == ([[0, 12]], [[0, 10]], 2)
+    batch = GameBatch.seeded(ARCADE.but(seats=2), [0])
+    assert (batch.x.tolist(), batch.y.tolist(), batch.states["alive"].sum()) == ([[0, 12]], [[0, 10]], 2)
 
 
 def test_the_scripted_player_beats_three_dodgers_and_seldom_kills_itself():

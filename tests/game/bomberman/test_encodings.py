@@ -5,37 +5,39 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.bomberman.encoding import paper_encoding
-from game.bomberman.outlook import OUTLOOK
-from game.bomberman.rich import rich_encoding
+from game.bomberman.encodings.paper import paper_encoding
+from game.bomberman.encodings.rich import rich_encoding
+from game.bomberman.lookahead.action_features import OUTLOOK
 from game.bomberman.settings import Bomberman
-from game.table import Table
+from game.core.batch import GameBatch
 
-from boards import Arena, played
+from boards import BombermanBoard, played
 
 THESIS, ARCADE = Bomberman(), Bomberman(rules="arcade")
 
 
 def maps(arena, seat=0):
     encoding = paper_encoding(THESIS)
-    return encoding.split(encoding.see(arena.view(seat)).observation[0])
+    return encoding.split(encoding.observe(arena.view(seat)).inputs[0])
 
 
-def allowed(arena, settings=THESIS):
+def action_mask(arena, settings=THESIS):
     return "".join(
-        letter for letter, on in zip("WLUDRB", rich_encoding(settings).see(arena.view()).allowed[0], strict=True) if on
+        letter
+        for letter, on in zip("WLUDRB", rich_encoding(settings).observe(arena.view()).action_mask[0], strict=True)
+        if on
     )
 
 
 def test_the_four_maps_are_the_thesiss():
-    tile, me, enemy, _ = maps(Arena("0o#1"))
+    tile, me, enemy, _ = maps(BombermanBoard("0o#1"))
     assert tile[0, :4].tolist() == [1, 0, -1, 1]
     assert np.argwhere(me).tolist() == [[0, 0]]
     assert np.argwhere(enemy).tolist() == [[0, 3], [6, 6]]
 
 
 def test_danger_rises_by_fifths_and_is_negative_for_ones_own_bomb():
-    arena, seen = Arena("0...#1"), []
+    arena, seen = BombermanBoard("0...#1"), []
     for own, theirs in ("BB", "WW", "WW", "WW", "WW"):
         seen.append(maps(arena.play(own, theirs))[3][0, [0, 5]])
     np.testing.assert_allclose(seen, [(-n / 5, n / 5) for n in range(1, 6)], rtol=1e-6)
@@ -44,35 +46,35 @@ def test_danger_rises_by_fifths_and_is_negative_for_ones_own_bomb():
 @pytest.mark.parametrize("settings", [THESIS, ARCADE])
 @pytest.mark.parametrize("name", ["paper", "rich"])
 def test_every_seat_sees_itself_start_at_the_top_left(settings, name):
-    table, encoding, seats = Table.dealt(settings, [4]), settings.engine.encodings[name](settings), np.arange(4)
+    batch, encoding, seats = GameBatch.seeded(settings, [4]), settings.engine.encodings[name](settings), np.arange(4)
     for output in (4, 5, 1, 3, 0):
-        sight = encoding.see(table.view(np.zeros(4, int), seats))
-        alike = sight.observation[:, : -10 if name == "rich" else None]  # of two equally near rivals, status names one
+        observation = encoding.observe(batch.view(np.zeros(4, int), seats))
+        alike = observation.inputs[:, : -10 if name == "rich" else None]  # of two equally near rivals, status names one
         assert (alike == alike[0]).all()
-        table.actions[0] = sight.meaning[:, output]
-        table.step(table.everyone)
-    assert table.y.tolist() == [[1, table.states["height"][0] - 2] * 2]
+        batch.actions[0] = observation.action_map[:, output]
+        batch.step(batch.all_games)
+    assert batch.y.tolist() == [[1, batch.states["height"][0] - 2] * 2]
 
 
 def test_the_mask_rules_out_walls_and_a_bomb_with_no_way_out():
-    assert allowed(Arena("0.. ###")) == "WR"
-    assert allowed(Arena("0... ####")) == "WRB"
+    assert action_mask(BombermanBoard("0.. ###")) == "WR"
+    assert action_mask(BombermanBoard("0... ####")) == "WRB"
 
 
 def test_the_mask_leaves_only_the_way_out_when_time_is_short():
-    assert allowed(Arena("#.## .0.#").bomb(0, 1, fuse=1)) == "U"
+    assert action_mask(BombermanBoard("#.## .0.#").bomb(0, 1, fuse=1)) == "U"
 
 
 def test_the_mask_knows_of_chains_and_kicks():
-    assert allowed(Arena("....0.", "arcade").bomb(0, 0, 1).bomb(2, 0, 12), ARCADE) == "R"
-    trapped = Arena("0......", "arcade").bomb(1, 0, 4)
+    assert action_mask(BombermanBoard("....0.", "arcade").bomb(0, 0, 1).bomb(2, 0, 12), ARCADE) == "R"
+    trapped = BombermanBoard("0......", "arcade").bomb(1, 0, 4)
     trapped.state["kick"] = 1
-    assert "R" in allowed(trapped, ARCADE)
+    assert "R" in action_mask(trapped, ARCADE)
 
 
 def test_the_look_ahead_sees_a_bomb_that_would_trap_a_rival():
     encoding = rich_encoding(ARCADE)
-    outlook = encoding.split(encoding.see(Arena("1.0.....", "arcade").view()).observation[0])[-2]
+    outlook = encoding.split(encoding.observe(BombermanBoard("1.0.....", "arcade").view()).inputs[0])[-2]
     assert outlook[:, OUTLOOK.index("traps")].tolist() == [0, 0, 0, 0, 0, 1]
 
 
@@ -82,26 +84,26 @@ def test_an_action_is_safe_exactly_when_some_way_of_going_on_survives(seed, turn
     match, encoding = played(THESIS, seed, "dodger", turns=turns), rich_encoding(THESIS)
     if not match.playing(0):
         return
-    safe = encoding.split(encoding.see(match.view(0)).observation[0])[-2][:, OUTLOOK.index("safe")]
+    safe = encoding.split(encoding.observe(match.view(0)).inputs[0])[-2][:, OUTLOOK.index("safe")]
     plans = np.array(list(itertools.product(range(6), *[range(5)] * 5)))
-    table = Table(THESIS, len(plans))
-    table.states[:] = match.table.states[0]
+    batch = GameBatch(THESIS, len(plans))
+    batch.states[:] = match.batch.states[0]
     for turn in range(6):
-        table.states["over"], table.actions[:, 0] = False, plans[:, turn]
-        table.step(table.everyone)
+        batch.states["over"], batch.actions[:, 0] = False, plans[:, turn]
+        batch.step(batch.all_games)
         if turn == 0:
-            start = match.table.states[0]
-            moved = (table.x[:, 0] != start["x"][0]) | (table.y[:, 0] != start["y"][0])
+            start = match.batch.states[0]
+            moved = (batch.x[:, 0] != start["x"][0]) | (batch.y[:, 0] != start["y"][0])
             useful = (
                 moved | (plans[:, 0] == 0) | ((plans[:, 0] == 5) & (start["fuse"][start["y"][0], start["x"][0]] == 0))
             )
-    survived = (table.states["alive"][:, 0] > 0) & useful
+    survived = (batch.states["alive"][:, 0] > 0) & useful
     assert [bool(survived[plans[:, 0] == action].any()) for action in range(6)] == (safe > 0).tolist()
 
 
 def test_what_a_player_sees_does_not_depend_on_the_worlds_random_stream():
     match, encoding = played(ARCADE, 3, turns=14), rich_encoding(ARCADE)
-    before = encoding.see(match.view(0)).observation
-    match.table.luck["key"] = match.table.luck["state"] = 99
-    assert (encoding.see(match.view(0)).observation == before).all()
-    assert not any(part is match.table.luck for part in match.view(0))
+    before = encoding.observe(match.view(0)).inputs
+    match.batch.world_rngs["key"] = match.batch.world_rngs["state"] = 99
+    assert (encoding.observe(match.view(0)).inputs == before).all()
+    assert not any(part is match.batch.world_rngs for part in match.view(0))

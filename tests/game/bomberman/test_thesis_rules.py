@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from game.bomberman.settings import Bomberman
-from game.bomberman.types import Tile
-from game.evaluation import evaluate
-from game.players import Script
-from game.streams import game_seeds
-from game.table import Table
+from game.bomberman.state import Tile
+from game.core.batch import GameBatch
+from game.core.evaluation import evaluate
+from game.core.players import Script
+from game.core.rng import game_seeds
 
-from boards import Arena
+from boards import BombermanBoard
 
 THESIS = Bomberman()
 RECORDS = [
@@ -20,18 +20,18 @@ RECORDS = [
 
 
 def recorded_turns(record):
-    table = Table.dealt(THESIS, [0])
+    batch = GameBatch.seeded(THESIS, [0])
     for turn in range(record["turns"]):
-        table.actions[0] = ["WLUDRB".index(letters[turn : turn + 1] or "W") for letters in record["actions"]]
-        yield table
-        table.step(table.everyone)
+        batch.actions[0] = ["WLUDRB".index(letters[turn : turn + 1] or "W") for letters in record["actions"]]
+        yield batch
+        batch.step(batch.all_games)
 
 
 def test_all_sixty_of_the_authors_games_replay_exactly():
     assert len(RECORDS) == 60
     for record in RECORDS:
-        *_, table = recorded_turns(record)
-        state = table.states[0]
+        *_, batch = recorded_turns(record)
+        state = batch.states[0]
         assert state["score"].tolist() == record["points"]
         assert state["alive"].tolist() == record["alive"]
         assert np.column_stack([state["x"], state["y"]]).tolist() == record["xy"]
@@ -41,14 +41,14 @@ def test_all_sixty_of_the_authors_games_replay_exactly():
 def test_the_scripted_opponent_takes_cover_as_the_authors_does():
     agreed = []
     for record in RECORDS:
-        for table in recorded_turns(record):
-            state = table.states[0]
+        for batch in recorded_turns(record):
+            state = batch.states[0]
             bombs = np.argwhere(state["fuse"])
             for seat, name in enumerate(record["players"]):
                 near = (np.abs(bombs - (state["y"][seat], state["x"][seat])) <= 3).all(axis=1).any()
                 if name == "scripted" and state["alive"][seat] and near:
                     agreed.append(
-                        Script(THESIS, name).act(table.view(table.everyone, seat))[0] == table.actions[0, seat]
+                        Script(THESIS, name).act(batch.view(batch.all_games, seat))[0] == batch.actions[0, seat]
                     )
     assert len(agreed) > 2000
     assert agreed.count(False) <= 2  # rounding ties
@@ -70,55 +70,55 @@ def test_simple_players_score_as_in_the_authors_program(name, games, published):
 
 
 def test_a_bomb_goes_off_five_turns_after_it_is_placed():
-    arena = Arena("0....").play("BRRRW")
+    arena = BombermanBoard("0....").play("BRRRW")
     assert arena.picture() == "*..0."
     assert arena.play("W").picture() == "~~~0."
     assert arena.play("W").picture() == "...0."
 
 
 def test_a_blast_stops_at_walls_and_breaks_only_the_first_crate():
-    arena = Arena("oo.#. ##.## ##.## ##0##").bomb(2, 0, fuse=1, owner=0).play("W")
+    arena = BombermanBoard("oo.#. ##.## ##.## ##0##").bomb(2, 0, fuse=1, owner=0).play("W")
     assert arena.picture() == "o~~#. ##~## ##~## ##0##"
     assert arena.points[0] == 30 - 1
 
 
 def test_a_blast_sets_off_no_other_bomb():
-    assert Arena("...#0").bomb(0, 0, 1).bomb(1, 0, 4).play("W").picture() == "~*~#0"
+    assert BombermanBoard("...#0").bomb(0, 0, 1).bomb(1, 0, 4).play("W").picture() == "~*~#0"
 
 
 def test_the_older_bomb_clears_the_way_for_the_next_in_the_same_turn():
-    arena = Arena("0o.. #.#1").bomb(1, 1, 1, owner=3).bomb(2, 0, 1, owner=1).play("W")
+    arena = BombermanBoard("0o.. #.#1").bomb(1, 1, 1, owner=3).bomb(2, 0, 1, owner=1).play("W")
     assert (arena.ending(0), arena.points[1], arena.points[3]) == ("another's bomb", 99, 29)
 
 
 def test_players_share_cells_and_the_lowest_seat_gets_the_bomb():
-    arena = Arena("1.0").play("LB", "RB")
+    arena = BombermanBoard("1.0").play("LB", "RB")
     assert (arena.state["bombs"], arena.state["owners"][0, 1]) == (1, 1 << 0)
 
 
 def test_a_blocked_move_costs_two_more_and_killing_oneself_earns_a_kill():
-    arena = Arena("0o#1").play("UBWWWWW")
+    arena = BombermanBoard("0o#1").play("UBWWWWW")
     assert (arena.points[0], arena.ending(0)) == (-7 - 2 + 30 + 100 - 300, "own bomb")
 
 
 def test_nobody_wins_when_the_last_ones_die_together():
-    arena = Arena("0.3").bomb(1, 0, 1).play("W")
+    arena = BombermanBoard("0.3").bomb(1, 0, 1).play("W")
     assert arena.state["over"]
     assert {arena.ending(0), arena.ending(3)} == {"sudden death"}
 
 
 def test_sudden_death_drops_six_turn_bombs_at_the_stated_rate():
-    table = Table.dealt(THESIS, range(5000))
-    table.states["turn"] = 150
-    table.step(table.everyone)
-    assert not table.states["bombs"].any()
-    table.states["turn"] = 300
-    table.step(table.everyone)
-    assert table.states["bombs"].mean() == pytest.approx(12 * 150 / (50 * 300), rel=0.12)
-    assert set(np.unique(table.states["fuse"])) == {0, 6}
+    batch = GameBatch.seeded(THESIS, range(5000))
+    batch.states["turn"] = 150
+    batch.step(batch.all_games)
+    assert not batch.states["bombs"].any()
+    batch.states["turn"] = 300
+    batch.step(batch.all_games)
+    assert batch.states["bombs"].mean() == pytest.approx(12 * 150 / (50 * 300), rel=0.12)
+    assert set(np.unique(batch.states["fuse"])) == {0, 6}
 
 
 def test_a_game_still_going_after_a_thousand_turns_is_cut_off():
-    arena = Arena("0#1")
+    arena = BombermanBoard("0#1")
     arena.state["turn"] = 999
     assert arena.play("W").ending(0) == "time up"

@@ -11,18 +11,18 @@ import pytest
 from scipy import stats
 
 from game.bomberman.settings import Bomberman
-from game.errors import UserError
-from game.files import ROOT
-from game.match import rerun
+from game.options.errors import UserError
 from game.scores import baselines, merging
 from game.scores.store import Scores
-from game.sitting import Sitting, measured_bout
+from game.session.conditions import Conditions
+from game.session.match import rerun
+from game.session.session import Session, measured_session
 from game.snake.settings import Snake
-from game.terms import Terms
+from game.storage.folders import ROOT
 
 from boards import played
 from commands import refusal, report
-from furniture import SMALL, record
+from fixtures import SMALL, record
 
 
 def test_a_persons_row_has_their_mean_and_students_interval():
@@ -46,8 +46,8 @@ def test_a_groups_mean_weighs_people_equally_and_leaves_out_second_attempts():
 def test_other_terms_are_never_pooled_and_only_matching_ones_make_lines():
     scores = Scores()
     record(scores, "Ana")
-    record(scores, "Bo", terms=Terms.measured(Snake("6x5"), "slow"))
-    record(scores, "Cy", terms=Terms.measured(Snake("6x5", "none"), "normal"))
+    record(scores, "Bo", conditions=Conditions.measured(Snake("6x5"), "slow"))
+    record(scores, "Cy", conditions=Conditions.measured(Snake("6x5", "none"), "normal"))
     assert [row.name for row in baselines.recorded(scores, SMALL)] == ["Ana"]
     assert [name for name, _ in baselines.lines(scores, Snake("6x5"))] == ["novice (slow)", "novice"]
     assert baselines.lines(scores, Snake()) == []
@@ -61,17 +61,18 @@ def test_a_set_that_is_left_goes_on_with_the_next_seed():
 
 
 def test_a_game_that_is_quit_counts_as_a_death_and_one_cut_off_is_unfinished():
-    scores, terms = Scores(), Terms.measured(Bomberman(), "normal")
-    sitting = Sitting(
-        measured_bout("Ana", terms, "set", scores.open_set(scores.person("Ana"), "novice", terms, 3)), scores
+    scores, conditions = Scores(), Conditions.measured(Bomberman(), "normal")
+    session = Session(
+        measured_session("Ana", conditions, "set", scores.open_set(scores.person("Ana"), "novice", conditions, 3)),
+        scores,
     )
-    sitting.begin()
-    sitting.match.play(np.zeros(4))
-    sitting.save(leaving=True)
-    sitting.next_game()
-    sitting.begin()
+    session.begin()
+    session.match.play(np.zeros(4))
+    session.save(leaving=True)
+    session.next_game()
+    session.begin()
     assert [(game.ending, game.score) for game in scores.recent(5)] == [(None, None), ("quit", -301)]
-    assert baselines.recorded(scores, terms)[0].note == "novice, 1 unfinished"
+    assert baselines.recorded(scores, conditions)[0].note == "novice, 1 unfinished"
 
 
 def test_bots_are_measured_on_the_seeds_that_people_played():
@@ -194,8 +195,8 @@ import itertools, sys, time
 from boards import played
 from game.scores.store import Scores
 from game.snake.settings import Snake
-from game.terms import Terms
-scores, terms = Scores(), Terms.measured(Snake("6x5"), "normal")
+from game.session.conditions import Conditions
+scores, terms = Scores(), Conditions.measured(Snake("6x5"), "normal")
 for seed in itertools.count():
     game = scores.begin(scores.person(sys.argv[1]), "line", terms, seed)
     scores.finish(game, played(terms.settings, seed, "dodger"), 0)

@@ -4,19 +4,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from game.evaluation import evaluate
-from game.players import Script
-from game.snake import maze, noise
+from game.core.batch import GameBatch
+from game.core.evaluation import evaluate
+from game.core.players import Script
+from game.core.rng import game_seeds
+from game.snake import maps, noise
 from game.snake.drawing import spine
-from game.snake.encoding import paper_encoding
-from game.snake.rich import ROOM, outlooks, rich_encoding
-from game.snake.search import search
+from game.snake.encodings.paper import paper_encoding
+from game.snake.encodings.rich import ROOM, outlooks, rich_encoding
+from game.snake.lookahead.search import search
 from game.snake.settings import Snake
-from game.snake.types import DX, DY, Tile
-from game.streams import game_seeds
-from game.table import Table
+from game.snake.state import DX, DY, Tile
 
-from boards import Pit, played
+from boards import SnakeBoard, played
 
 boards = st.builds(
     Snake, st.tuples(st.integers(6, 64), st.integers(5, 48)), st.sampled_from(["none", "paper", "dense"])
@@ -24,36 +24,36 @@ boards = st.builds(
 
 
 def test_food_scores_and_grows_and_an_empty_step_costs():
-    pit = Pit("###### #12ag# #....# #....# ######")
+    pit = SnakeBoard("###### #12ag# #....# #....# ######")
     assert (pit.play("R").state["score"], pit.state["length"], pit.state["reward"]) == (1, 3, 1)
     assert (pit.play("R").state["score"], pit.state["length"], pit.state["reward"]) == (6, 4, 5)
-    assert Pit("###### #12..# #....# #...a# ######").play("R").state["reward"] == pytest.approx(-0.1)
+    assert SnakeBoard("###### #12..# #....# #...a# ######").play("R").state["reward"] == pytest.approx(-0.1)
 
 
 @pytest.mark.parametrize(("move", "ending"), [("U", "own body"), ("R", "own body"), ("L", "wall"), ("D", None)])
 def test_a_wall_the_neck_and_even_the_tail_kill(move, ending):
-    pit = Pit("###### #12..# #43..# #...a# ######").play(move)
+    pit = SnakeBoard("###### #12..# #43..# #...a# ######").play(move)
     assert pit.ending == ending
     assert (pit.state["reward"] == -5) == bool(ending)
 
 
 def test_filling_the_board_is_a_win():
-    pit = Pit("###### #123a# ###### ###### ######").play("R")
+    pit = SnakeBoard("###### #123a# ###### ###### ######").play("R")
     assert (pit.ending, pit.state["reward"]) == ("board filled", 1)
 
 
 def test_a_snake_starves_after_forty_steps_on_a_small_board():
-    pit = Pit("###### #12..# #....# #....# ######")
+    pit = SnakeBoard("###### #12..# #....# #....# ######")
     for step in range(40):
         assert pit.ending is None
         pit.state["tile"][pit.state["tile"] > Tile.WALL] = Tile.EMPTY
         pit.play("DLUR"[step % 4])
     assert pit.ending == "starved"
-    assert Table.dealt(Snake(), [0]).states["patience"] == 2 * 10 * 6
+    assert GameBatch.seeded(Snake(), [0]).states["patience"] == 2 * 10 * 6
 
 
 def test_a_golden_apple_lasts_its_time_and_then_vanishes():
-    pit = Pit("###### #12#g# #..#a# #..### ######")
+    pit = SnakeBoard("###### #12#g# #..#a# #..### ######")
     for step in range(30):
         if step <= (6 + 5) // 3:
             assert pit.state["tile"][1, 4] == Tile.GOLDEN
@@ -64,7 +64,7 @@ def test_a_golden_apple_lasts_its_time_and_then_vanishes():
 
 @given(boards, st.integers(0, 2**48 - 1))
 def test_a_new_board_is_walled_in_connected_and_clear_at_the_start(settings, seed):
-    state, (width, height) = Table.dealt(settings, [seed]).states[0], settings.size
+    state, (width, height) = GameBatch.seeded(settings, [seed]).states[0], settings.size
     free = state["tile"][:height, :width] != Tile.WALL
     assert not (free[[0, -1]].any() or free[:, [0, -1]].any())
     assert (ndimage.label(free)[1], free.sum()) == (1, state["open_area"])
@@ -74,7 +74,7 @@ def test_a_new_board_is_walled_in_connected_and_clear_at_the_start(settings, see
 
 @given(boards, st.integers(0, 1000), st.integers(1, 150))
 def test_the_body_stays_one_chain_and_food_is_counted_right(settings, seed, turns):
-    state = played(settings, seed, turns=turns).table.states[0]
+    state = played(settings, seed, turns=turns).batch.states[0]
     body, tiles = spine(state).astype(int), state["tile"][: state["height"], : state["width"]]
     assert len(body) == state["length"]
     assert (np.abs(np.diff(body, axis=0)).sum(axis=1) == 1).all()
@@ -83,7 +83,7 @@ def test_the_body_stays_one_chain_and_food_is_counted_right(settings, seed, turn
 
 
 def test_a_dense_maze_has_long_walls_and_room_to_turn_everywhere():
-    for state in Table.dealt(Snake("24x16", "dense"), range(20)).states:
+    for state in GameBatch.seeded(Snake("24x16", "dense"), range(20)).states:
         walls = state["tile"][1:15, 1:23] == Tile.WALL
         assert 0.15 < walls.mean() < 0.35
         assert walls.sum() / ndimage.label(walls)[1] > 4
@@ -91,7 +91,7 @@ def test_a_dense_maze_has_long_walls_and_room_to_turn_everywhere():
 
 
 def test_the_noise_file_is_the_simplex_field_that_it_claims_to_be():
-    assert np.mean(noise.make_field() == maze.NOISE) > 0.999
+    assert np.mean(noise.make_field() == maps.NOISE) > 0.999
 
 
 @pytest.mark.parametrize(("size", "published"), [("6x5", (5.91, 7.38, 26.0, 0.24)), ("12x8", (7.48, 8.33, 77.6, 3.18))])
@@ -108,25 +108,28 @@ def test_the_scripted_player_fills_most_of_the_board():
 
 
 def test_the_papers_matrix_has_a_small_board_at_its_top_left():
-    pit = Pit("###### #123.# #.a.g# #....# ######")
-    matrix = paper_encoding(pit.settings).see(pit.view()).observation.reshape(8, 12) * 6
+    pit = SnakeBoard("###### #123.# #.a.g# #....# ######")
+    matrix = paper_encoding(pit.settings).observe(pit.view()).inputs.reshape(8, 12) * 6
     np.testing.assert_allclose(matrix[1:3, :6], [[1, 4, 5, 6, 0, 1], [1, 0, 2, 0, 3, 1]], atol=1e-6)
     assert not (matrix[5:].any() or matrix[:, 6:].any())
 
 
 def test_the_rich_view_turns_with_the_head():
-    east, south = Pit("###### #12a.# #....# #....# #....# ######"), Pit("###### #...1# #...2# #...a# #....# ######")
-    sights = [rich_encoding(pit.settings).see(pit.view()) for pit in (east, south)]
-    assert (sights[0].observation == sights[1].observation).all()
-    assert sights[0].allowed.tolist() == [[False, True, True]]
-    assert (sights[0].meaning.tolist(), sights[1].meaning.tolist()) == ([[0, 2, 3]], [[2, 3, 1]])
+    east, south = (
+        SnakeBoard("###### #12a.# #....# #....# #....# ######"),
+        SnakeBoard("###### #...1# #...2# #...a# #....# ######"),
+    )
+    sights = [rich_encoding(pit.settings).observe(pit.view()) for pit in (east, south)]
+    assert (sights[0].inputs == sights[1].observation).all()
+    assert sights[0].action_mask.tolist() == [[False, True, True]]
+    assert (sights[0].action_map.tolist(), sights[1].action_map.tolist()) == ([[0, 2, 3]], [[2, 3, 1]])
 
 
 def test_the_search_keeps_out_of_a_dead_end_even_for_food():
-    pit = Pit("####### #123a.# #...### #...### #######")
-    sight = rich_encoding(pit.settings).see(pit.view())
-    assert sight.allowed.tolist() == [[False, True, True]]
-    assert search(pit.view(), sight, sight.allowed).tolist() == [[False, False, True]]
+    pit = SnakeBoard("####### #123a.# #...### #...### #######")
+    observation = rich_encoding(pit.settings).observe(pit.view())
+    assert observation.action_mask.tolist() == [[False, True, True]]
+    assert search(pit.view(), observation, observation.action_mask).tolist() == [[False, False, True]]
 
 
 @pytest.mark.parametrize("settings", [Snake("64x48"), Snake("48x32", "dense"), Snake("24x16", "none")])
@@ -134,12 +137,12 @@ def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
     match, encoding = played(settings, 3, turns=0), settings.engine.encodings["rich"](settings)
     while match.turn < 4000 and not match.over:
         if match.turn % 50 == 0:
-            state, sight = match.table.states[0], encoding.see(match.view(0))
+            state, observation = match.batch.states[0], encoding.observe(match.view(0))
             board = np.s_[: state["height"], : state["width"]]
             free = (state["tile"][board] != Tile.WALL) & (state["laid"][board] <= state["head"] - state["length"])
             regions, _ = ndimage.label(free)
-            for action, outlook in zip(sight.meaning[0], outlooks(sight.observation)[0], strict=True):
+            for action, outlook in zip(observation.action_map[0], outlooks(observation.inputs)[0], strict=True):
                 region = regions[state["y"] + DY[action], state["x"] + DX[action]]
                 assert round(outlook[ROOM] * free.sum()) == (free & (regions == region)).sum()
         match.play(match.choices([Script(settings, "scripted")], {}))
-    assert match.table.states["length"][0] > 100
+    assert match.batch.states["length"][0] > 100

@@ -7,10 +7,10 @@ import random
 
 import pygame
 
-from ai import training
+from ai.training import launcher
 
 from driver import key_event
-from furniture import WAYS, go_to
+from fixtures import WAYS, go_to
 
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "3000"))
 NAMED = "up down left right enter enter space esc tab backspace f1 del pagedown"
@@ -65,7 +65,7 @@ def random_events(chance, window):
 
 def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch):
     # No trainers and no videos: each would take the machine for a minute.
-    monkeypatch.setattr(training.subprocess, "Popen", lambda *words, **settings: open("/no/process/today"))  # noqa: SIM115
+    monkeypatch.setattr(launcher.subprocess, "Popen", lambda *words, **settings: open("/no/process/today"))  # noqa: SIM115
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "ffmpeg")
     chance, visited, window = random.Random(int(os.environ.get("MONKEY_SEED", "0"))), set(), person.window
     starts = itertools.cycle(WAYS)

@@ -1,0 +1,73 @@
+"""Finds a player by name: a script, a shipped bot, a saved bot, a run, or a file that the user names."""
+
+import contextlib
+from pathlib import Path
+
+from ai.agents.bot import load_bot, read_spec
+from ai.agents.locations import NEWEST, SHIPPED, bots_folder, run_folders
+from game.core.players import Player, Script
+from game.core.settings import Settings
+from game.options.errors import UserError, pick, plain
+from game.storage.folders import ASSETS
+from game.storage.names import NAME_LIMIT
+
+
+def _shipped_files(settings: Settings) -> dict[str, Path]:
+    files = {level: ASSETS / "bots" / settings.ladder / f"{level}.safetensors" for level in SHIPPED}
+    return {level: path for level, path in files.items() if path.exists()}
+
+
+def _bot_files(settings: Settings) -> dict[str, Path]:
+    saved = {path.stem: path for path in sorted(bots_folder().glob("*.safetensors"))}
+    return _shipped_files(settings) | saved | {folder.name: folder / NEWEST for folder in run_folders()}
+
+
+def _able(files: dict[str, Path], settings: Settings) -> list[str]:
+    able = []
+    for name, path in files.items():
+        with contextlib.suppress(UserError, OSError):  # a damaged bot keeps no other from being offered
+            if read_spec(path).refusal(settings) is None:
+                able.append(name)
+    return able
+
+
+def load_player(name: str, settings: Settings) -> Player:
+    name, files = name.strip(), _bot_files(settings)
+    known = [*settings.scripts, *files]
+    path = Path(name).expanduser()
+    if plain(name) == "human":
+        raise UserError("A person can only play in the window. Use `fusefang play`.")
+    if plain(name) in map(plain, known) or not (path.suffix or path.is_file() or len(path.parts) > 1):
+        name = pick(name, known, f"{settings} player")
+        if name in settings.scripts:
+            return Script(settings, name)
+        path = files[name]
+        if not path.exists():
+            raise UserError(f"The run '{name}' has no weights yet. Train it with `fusefang resume`.")
+    elif path.suffix.lower() == ".py":
+        from ai.agents.external import ExternalBot
+
+        return ExternalBot(path, settings)
+    bot = load_bot(path)
+    if reason := bot.spec.refusal(settings):
+        raise UserError(f"'{name}' cannot play {settings}: {reason}.")
+    return bot
+
+
+class PlayerRegistry:
+    """The `Registry` that the window is given."""
+
+    def names(self, settings: Settings) -> list[str]:
+        bots = _able(_bot_files(settings), settings)
+        shipped = [name for name in bots if name in SHIPPED]
+        return [*shipped, *settings.scripts, *bots[len(shipped) :]]
+
+    def shipped(self, settings: Settings) -> list[str]:
+        return _able(_shipped_files(settings), settings)
+
+    def title(self, name: str, settings: Settings) -> str:
+        known = {plain(known): known for known in (*settings.scripts, *_bot_files(settings))}
+        return known.get(plain(name)) or Path(name.strip()).name[:NAME_LIMIT]
+
+    def load(self, name: str, settings: Settings) -> Player:
+        return load_player(name, settings)

@@ -1,0 +1,68 @@
+"""The tables and figures that both studies' reports are made of."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ai.experiments.studies.designs import Part
+from ai.experiments.studies.results import Results
+from ai.experiments.studies.statistics import contest, standard_error
+from game.core.kernel import Array
+from game.options.formatting import figure, label, quantity
+from game.storage.writing import replacing
+from game.ui.toolkit.plots import thinned
+
+COLOURS = ("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#8C6BB1")
+
+
+def colour_of(part: Part, arm: str) -> str:
+    return COLOURS[list(part.arms).index(arm)]
+
+
+def arms_run(results: Results, part: Part) -> list[str]:
+    return [arm for arm in part.arms if results.finished(part.name, arm)]
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def with_error(values: Array) -> str:
+    error = standard_error(values)
+    return figure(values.mean()) + ("" if math.isnan(error) else f" ({figure(error, abs(values.mean()))})")
+
+
+def contests(title: str, pairs: Mapping[str, Sequence[Array]]) -> str:
+    """A row for each pair of arms' values."""
+    rows = []
+    for name, pair in pairs.items():
+        found = contest(*pair)
+        p = "–" if math.isnan(found.p) else f"{found.p:.2g}"
+        rows.append([name, figure(found.difference), f"{found.beats:.2f}", p, found.verdict])
+    return table((title, "Difference", "Beats", "p", "Verdict"), rows)
+
+
+def draw_curves(axes: Axes, results: Results, part: Part, across: str, measure: str, smoothing: float) -> None:
+    for arm in arms_run(results, part):
+        x, colour = results.tests(part.name, arm, across).mean(axis=0), colour_of(part, arm)
+        runs = [thinned(arm, x, run, smoothing=smoothing) for run in results.tests(part.name, arm, measure)]
+        values = np.array([run.y for run in runs])
+        mean = values.mean(axis=0)
+        axes.plot(runs[0].x, mean, color=colour, label=arm, linewidth=1.4)
+        if len(runs) > 1:
+            error = np.apply_along_axis(standard_error, 0, values)
+            axes.fill_between(runs[0].x, mean - error, mean + error, color=colour, alpha=0.15, linewidth=0)
+    axes.set(xlabel=f"training {label(across).removeprefix('total ')}", ylabel=f"{label(measure)} in test games")
+    axes.xaxis.set_major_formatter(lambda value, _: quantity(value))
+    axes.grid(alpha=0.25)
+
+
+def save_figure(picture: Figure, path: Path, caption: str) -> str:
+    """Returns the line that shows it in the report."""
+    with replacing(path) as draft:
+        picture.savefig(draft, dpi=110)
+    return f"![{caption}]({path.name})"

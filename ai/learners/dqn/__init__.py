@@ -1,0 +1,1 @@
+"""The Snake paper's learner."""

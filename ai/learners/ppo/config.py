@@ -1,0 +1,82 @@
+"""PPO's settings."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES, Config
+from game.catalog import read_settings
+from game.core.settings import Settings
+from game.options.errors import UserError, plain
+from game.options.fields import option
+
+if TYPE_CHECKING:
+    from ai.learners.learner import Learner, PlayerLoader
+
+
+@dataclass(frozen=True)
+class PPO(Config):
+    steps: int = option(5_000_000, "Training steps, over all games.", 1, 10**12)
+    curriculum: str = option("fixed", CURRICULUM_HELP, choices=CURRICULA)
+    opponent: tuple[str, ...] = option(
+        ("scripted",), "Bomberman: each rival is drawn from these players. self is a pool of its earlier selves."
+    )
+    also: tuple[str, ...] = option((), "Snake: more boards to train on, each as SIZE or SIZE:MAZE.")
+    start_from: str = option("", "A ppo bot or run whose weights it starts with, in place of random ones.")
+    mask: bool = option(True, "Rule out actions that the look-ahead shows to be fatal.")
+    hidden: int = option(128, "Units in each hidden layer.", 1, 1024)
+    layers: int = option(2, "Hidden layers.", 1, 6)
+    learning_rate: float = option(0.004, "Adam's step size at the start. It falls to a twentieth.", 1e-12, 100)
+    discount: float = option(0.99, "γ: what a reward is worth for each step that it is later.", 0, 1)
+    smoothing: float = option(0.95, "λ in generalised advantage estimation.", 0, 1)
+    clip: float = option(0.2, "How far one update may move an action's probability, as a ratio.", 0.001, 10)
+    entropy: float = option(0.02, "The reward for staying undecided at the start. It falls likewise.", 0, 10)
+    step_reward: float = option(-0.01, "Snake: the reward for a step without food.", -5, 5)
+    side_by_side: int = option(256, "Games played at once.", 1, 2048)
+    rollout: int = option(32, "Steps of each game between updates.", 1, 256)
+    epochs: int = option(2, "Passes over each rollout.", 1, 100)
+    batch: int = option(1024, "Steps in a gradient step.", 2, 65_536)
+    pool: int = option(6, "Earlier selves kept as opponents.", 1, 32)
+    expand_at: float = option(0.75, "The share of the board to fill in a test for it to expand.", 0, 1)
+    tests: int = option(50, "Tests over the run.", 1, 1_000_000)
+    test_games: int = option(50, "Games in a test.", 1, 100_000)
+    device: str = option("auto", DEVICE_HELP, choices=DEVICES)
+
+    learner = "ppo"
+    title = "PPO"
+    unit = "steps"
+    method = "curriculum"
+
+    def boards(self, settings: Settings) -> list[Settings]:
+        extra = (dict(zip(("size", "maze"), board.split(":", 1), strict=False)) for board in self.also)
+        return [settings, *(read_settings(settings.stored() | changes) for changes in extra)]
+
+    def player_names(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(name for name in (*self.opponent, self.start_from) if plain(name) not in ("", "self"))
+        )
+
+    def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
+        super().check_ready(settings, load_player)
+        if self.start_from:
+            from ai.learners.ppo.learner import inherited_weights
+
+            inherited_weights(settings, self, load_player)
+
+    def check(self, settings: Settings) -> None:
+        if not self.opponent:
+            raise UserError("opponent needs at least one player, such as scripted.")
+        if settings.board() is None and (self.also or self.curriculum == "iee"):
+            raise UserError(f"{settings.title} has one board, so --also and --curriculum iee are for Snake only.")
+        if not settings.has_opponents and self.opponent != PPO.opponent:
+            raise UserError(f"{settings.title} trains alone, so it takes no --opponent.")
+        self.boards(settings)
+
+    def describe(self, settings: Settings) -> str:
+        if not settings.has_opponents:
+            return super().describe(settings)
+        return f"{self.title} · against {', '.join(dict.fromkeys(self.opponent))}"
+
+    def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
+        from ai.learners.ppo.learner import Learner
+
+        return Learner(settings, self, seed, load_player)

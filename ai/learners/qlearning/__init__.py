@@ -1,0 +1,1 @@
+"""The Bomberman thesis's learner."""

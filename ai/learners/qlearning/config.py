@@ -1,0 +1,51 @@
+"""Q-learning's settings. The defaults are the thesis's."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ai.learners.config import Config
+from game.bomberman.settings import Bomberman
+from game.core.settings import Settings
+from game.options.errors import UserError
+from game.options.fields import option
+
+EXPLORATIONS = (
+    "random-walk", "greedy", "epsilon-greedy", "diminishing", "error-driven", "td-error", "max-boltzmann",
+    "error-boltzmann",
+)  # fmt: skip
+
+
+if TYPE_CHECKING:
+    from ai.learners.learner import Learner, PlayerLoader
+
+
+@dataclass(frozen=True)
+class QLearning(Config):
+    exploration: str = option("max-boltzmann", "How it picks actions while it trains.", choices=EXPLORATIONS)
+    generations: int = option(100, "Rounds of training games, each followed by a test.", 1, 1_000_000, paper=True)
+    training_games: int = option(10_000, "Games in a generation.", 1, 10_000_000, paper=True)
+    test_games: int = option(100, "Greedy games, without learning, after each generation.", 1, 100_000, paper=True)
+    hidden: int = option(100, "Sigmoid units in the hidden layer.", 1, 1024, paper=True)
+    initial_weights: float = option(0.5, "Weights and biases start uniform within ± this.", 0, 10, paper=True)
+    learning_rate: float = option(0.0001, "Size of the gradient step after every turn.", 1e-12, 100, paper=True)
+    discount: float = option(0.95, "γ: what a reward is worth for each turn that it is later.", 0, 1, paper=True)
+    epsilon: float = option(0.3, "ε: the chance of an exploratory action, or its starting value.", 0, 1, paper=True)
+    min_epsilon: float = option(0.05, "The floor for ε where it changes.", 0, 1, paper=True)
+    td_epsilon: float = option(0.2, "ε under td-error.", 0, 1, paper=True)
+    temperature: float = option(200.0, "Boltzmann temperature in the first generation.", 0.001, 1e6, paper=True)
+    final_temperature: float = option(1.0, "Boltzmann temperature in the last.", 0.001, 1e6, paper=True)
+    printed_ratio: bool = option(False, "Set the error-driven ε by equation 4.1 as printed, not one minus it.")
+
+    learner = "qlearning"
+    title = "Q-learning"
+    unit = "generations"
+    method = "exploration"
+
+    def check(self, settings: Settings) -> None:
+        if settings != Bomberman(rules="thesis"):
+            raise UserError("qlearning plays Bomberman under the thesis rules only. Use --learner ppo.")
+
+    def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
+        from ai.learners.qlearning.learner import Learner
+
+        return Learner(settings, self, seed)

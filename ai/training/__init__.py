@@ -1,0 +1,1 @@
+"""A run: its plan, its folder, and the loop around its learner."""

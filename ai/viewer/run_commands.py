@@ -1,0 +1,76 @@
+"""What a person can do to a run, from the list or while watching it."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ai.training.launcher import launch
+from ai.training.plan import BUDGET, Plan
+from ai.training.run_folder import Run, Status
+from game.ui.toolkit.chart import save_chart
+from game.ui.toolkit.dialogs import Prompt, choose_from
+from game.ui.toolkit.plots import Plot
+from game.ui.toolkit.screen import Command
+from game.ui.toolkit.theme import BAD, GOOD, MUTED, SERIES, WARN, Colour
+from game.ui.window import Window
+
+STATE_COLOURS: dict[str, Colour] = {
+    "starting": WARN,
+    "queued": WARN,
+    "training": GOOD,
+    "paused": WARN,
+    "stopped": MUTED,
+    "finished": SERIES[1],
+}
+
+
+def state_colour(state: str) -> Colour:
+    return STATE_COLOURS.get(state, BAD)
+
+
+@dataclass
+class Troubles:
+    """Tells a feed's trouble when it arises, and not again while it lasts."""
+
+    window: Window
+    told: str = ""
+
+    def note(self, trouble: str) -> None:
+        if trouble and trouble != self.told:
+            self.window.tell(trouble, BAD)
+        self.told = trouble
+
+
+def train_further(window: Window, run: Run, plan: Plan) -> None:
+    def extend(text: str) -> None:
+        run.extend(plan.budget + BUDGET.read(plan.config.unit, text))
+        launch(run)
+
+    text = f"How many more {plan.config.unit}? Schedules stay at their last values."
+    window.push(Prompt(window, "Train further", text, str(plan.config.budget), "Train", extend))
+
+
+def training_commands(window: Window, run: Run, plan: Plan, status: Status) -> list[Command]:
+    stop = Command("X", "Stop training", functools.partial(run.ask, "stop"))
+    return {
+        "starting": [stop],
+        "queued": [stop],
+        "training": [Command("T", "Pause training", functools.partial(run.ask, "pause")), stop],
+        "paused": [Command("T", "Continue training", functools.partial(run.ask, "")), stop],
+        "finished": [Command("T", "Train further", functools.partial(train_further, window, run, plan))],
+        "deleted": [],
+    }.get(status.state, [Command("T", "Resume training", functools.partial(launch, run))])
+
+
+def chart_saving(window: Window, title: str, plots: Callable[[], Sequence[Plot]]) -> Command:
+    def save(plot: Plot) -> None:
+        window.wait_for(
+            "Saving",
+            lambda: save_chart(plot, title),
+            lambda path: window.tell(f"Saved {path}, and its numbers beside it."),
+        )
+
+    def ask() -> None:
+        choose_from(window, "Save a chart", {plot.title: plot for plot in plots()}, save, "As a PNG and a CSV.")
+
+    return Command("C", "Save a chart", ask)

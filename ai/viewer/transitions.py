@@ -1,0 +1,64 @@
+"""A bot's game on show, played greedily or as in training."""
+
+import importlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.agents.bot import Bot
+from ai.agents.sampling import sample
+from ai.agents.spec import encoding_of
+from ai.learners.qlearning.exploration import action_probabilities
+from game.core.batch import GameBatch
+from game.core.kernel import Array
+from game.core.players import Player, Script
+from game.core.rng import draw
+from game.core.settings import Settings
+from game.core.view import PLAYING
+from game.session.match import Match
+from game.session.replay import Length, Setup
+from game.session.session import warm_up
+
+
+@dataclass(frozen=True)
+class Transition:
+    """What the learner would have made of the last turn."""
+
+    action: int
+    explored: bool  # it was not the highest-valued action
+    reward: float
+    td_error: float
+
+
+def get_ready(learner: str, settings: Settings) -> None:
+    """Compiles and imports all that this learner's bots will need, which may take seconds, before there is one."""
+    warm_up(settings, [Script(settings, "scripted")])
+    view = GameBatch.seeded(settings, [0]).view(np.arange(1), 0)
+    encoding_of(learner, settings).observe(view)
+    action_probabilities(draw(*view[1:])[None].astype(np.float32), 1, 0.0, 1.0)
+    if learner == "dqn":
+        importlib.import_module("ai.agents.convnet")
+
+
+def new_match(bot: Bot, seed: int) -> Match:
+    board = bot.spec.board
+    match = Match(Setup(board, seed, ("the bot", *["scripted"] * (board.per_board - 1)), Length(measured=True)))
+    match.batch.reward_steps(bot.spec.step_reward)
+    return match
+
+
+def next_actions(match: Match, bot: Bot, exploring: bool) -> Array:
+    view = match.view(0)
+    orders = {0: int(sample(bot.training_probabilities(view), draw(*view[1:]))[0])} if exploring else {}
+    players: list[Player] = [bot, *[Script(match.settings, "scripted")] * (match.settings.per_board - 1)]
+    return match.choices(players, orders)
+
+
+def transition(bot: Bot, values: Array, value: float, action: int, match: Match) -> Transition:
+    """`values` and `value` are from before the turn that `match` has just played."""
+    reward, ending = float(match.batch.rewards[0, 0]), match.batch.endings[0, 0]
+    future = bot.inspect(match.view(0)).value[0] if ending in (PLAYING, match.batch.engine.truncation) else 0
+    expected = value if bot.spec.is_policy else values[action]
+    return Transition(
+        action, bool(action != np.nanargmax(values)), reward, float(reward + bot.spec.discount * future - expected)
+    )

@@ -1,0 +1,1 @@
+"""Bomberman's states as inputs for a network."""

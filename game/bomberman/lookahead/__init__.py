@@ -1,0 +1,1 @@
+"""Hand-written foresight: where bombs will burn, and the ways out."""

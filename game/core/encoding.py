@@ -1,0 +1,72 @@
+"""How a game's state becomes a network's input."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.core.kernel import Array
+from game.core.view import View
+
+
+class Observation(NamedTuple):
+    """What a network is fed, a row for each row of a view."""
+
+    inputs: Array
+    action_mask: Array  # for each output, whether the action mask lets it be chosen
+    action_map: Array  # for each output, the game's action: views are mirrored or turned
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A named part of an observation: a map of tiles, or a table with named columns."""
+
+    name: str
+    shape: tuple[int, int]
+    signed: bool = False
+    columns: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()  # names for evenly spaced values from 0 to 1
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    channels: tuple[Channel, ...]
+    outputs: int
+    # kernel(states, games, seats, observation, allowed, meaning)
+    fill: Callable[..., None]
+    # (state, seat) -> the board's x and y under each cell of a map channel; they may lie off the board
+    tiles: Callable[[Any, int], tuple[Array, Array]]
+    # (settings) -> whether that board can be shown
+    fits: Callable[[Any], bool] = lambda settings: True
+    highest: float = 1.0  # no value is above this
+
+    @functools.cached_property
+    def size(self) -> int:
+        return sum(channel.shape[0] * channel.shape[1] for channel in self.channels)
+
+    @functools.cached_property
+    def shape(self) -> tuple[int, ...]:
+        """Of an observation for other people's agents: a matrix, a stack of equal maps, or else flat."""
+        shapes = [channel.shape for channel in self.channels]
+        return (self.size,) if len(set(shapes)) > 1 else shapes[0] if len(shapes) == 1 else (len(shapes), *shapes[0])
+
+    def blank(self, rows: int) -> Observation:
+        outputs = (rows, self.outputs)
+        return Observation(
+            np.empty((rows, self.size), np.float32), np.empty(outputs, np.bool_), np.empty(outputs, np.int8)
+        )
+
+    def observe(self, view: View, into: Observation | None = None) -> Observation:
+        observation = into or self.blank(len(view.games))
+        self.fill(view.states, view.games, view.seats, *observation)
+        return observation
+
+    def split(self, observation: Array) -> list[Array]:
+        """One observation as a matrix for each channel."""
+        ends = np.cumsum([channel.shape[0] * channel.shape[1] for channel in self.channels])
+        parts = np.split(observation, ends[:-1])
+        return [part.reshape(channel.shape) for part, channel in zip(parts, self.channels, strict=True)]

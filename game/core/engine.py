@@ -1,0 +1,47 @@
+"""What a game offers to everything that plays, draws or learns it.
+
+Every game's state has the fields `width`, `height`, `turn` and `over`, and for each seat `x`, `y`, `score`,
+`reward` and `ending`. An ending of 0 means still playing, and 1 a win.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from game.core.encoding import Encoding, Observation
+from game.core.kernel import Array
+from game.core.view import View
+
+
+@dataclass(frozen=True)
+class Engine:
+    state: np.dtype[Any]
+    # kernel(states, luck, streams, games, seeds)
+    reset: Callable[..., None]
+    # kernel(states, luck, games, actions by game and seat)
+    step: Callable[..., None]
+    # (settings, one of their scripts) -> kernel(states, streams, games, seats) -> actions
+    script: Callable[[Any, str], Callable[..., Array]]
+    # "paper" or "rich" -> (settings) -> encoding
+    encodings: Mapping[str, Callable[[Any], Encoding]]
+    # What each seat does when its player gives no order.
+    default_action: Callable[[View], Array]
+    # (states, seats) -> each of `Settings.measures`, for every game
+    measure: Callable[[Array, Array], dict[str, Array]]
+    # The view less the threats that an inattentive player misses, each with the given chance.
+    hide_threats: Callable[[View, float], View]
+    # (view, its `rich` sight, allowed) -> a narrower `action_mask`, found by looking further ahead
+    search: Callable[[View, Observation, Array], Array]
+    # (state, seat) -> a state for each tile's what-if, and the tiles' x and y; the sentence says what changed
+    what_ifs: Callable[[Any, int], tuple[Array, Array, Array]]
+    what_if: str
+    # Points that a person loses by quitting, which counts as a death.
+    forfeit: Callable[[Any], int]
+    # The ending that only a time limit brings about, after which learners still bootstrap.
+    truncation: int | None
+    # A typical large return, by which learners scale rewards.
+    return_scale: float
+    # Fields of the state that environments report beside the score.
+    facts: tuple[str, ...]

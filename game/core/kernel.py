@@ -1,0 +1,108 @@
+"""Compiles the rules and hot loops with numba, and keeps the compiled code fresh."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+from game.storage.folders import ASSETS, ROOT
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Record: TypeAlias = Any  # one element of an array with named fields
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def sources_key() -> str:
+    """Changes with any file that a kernel is built from; numba itself watches only the calling kernel's file."""
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    for path in sorted([*ROOT.glob("game/**/*.py"), *ROOT.glob("ai/**/*.py")]):
+        source = path.read_bytes()
+        if b"kernel\ndef " in source.replace(b"\r", b"") or path.name in ("state.py", "kernel.py"):
+            digest.update(source)
+    digest.update((ASSETS / "noise.npy").read_bytes())
+    return digest.hexdigest()[:16]
+
+
+CACHE = Path(os.environ.get("FUSEFANG_CACHE") or platformdirs.user_cache_dir("fusefang", appauthor=False))
+UNUSED_DAYS = 30  # after which another version's kernels are deleted
+
+
+def claim_cache(folder: Path) -> bool:
+    """Marks the folder as in use and clears out old ones. Returns whether kernels can be kept there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "used").touch()
+    except OSError:
+        return False
+    for mark in folder.parent.glob("*/used"):
+        with contextlib.suppress(OSError):
+            if time.time() - mark.stat().st_mtime > UNUSED_DAYS * 86_400:
+                shutil.rmtree(mark.parent)
+    return os.access(folder, os.W_OK)
+
+
+_FOLDER = CACHE / "kernels" / sources_key()
+
+
+def _widened(kind: Any) -> Any:
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind.signed else numba.types.unliteral(kind)
+
+
+def _compiler(**flags: Any) -> Callable[[Function], Function]:
+    def compile_(function: Function) -> Function:
+        # numba reads the folder as it decorates, so other users of numba in this process keep their own.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
+        try:
+            compiled = numba.njit(error_model="numpy", **flags)(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+        # Left alone, numba compiles a function again for every constant and every width of integer passed to it.
+        template = compiled.get_call_template
+        compiled.get_call_template = lambda args, named: template(tuple(map(_widened, args)), named)
+        return cast(Function, compiled)
+
+    return compile_
+
+
+# Called from Python, and lets other threads run. Without our folder numba would cache in one of its own, and go stale.
+kernel = _compiler(cache=claim_cache(_FOLDER), nogil=True, _nrt=True)
+# Called by other kernels alone. It cannot make arrays, which spares it counting references to them.
+_INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+inner_kernel = _compiler(**_INNER, forceinline=True)
+# A large inner kernel with several callers: a copy in each would only slow compiling.
+shared_kernel = _compiler(**_INNER)
+# An inner kernel that mostly calls large ones. It is pasted into its caller, or they would all be optimised once more.
+pasted_kernel = _compiler(**_INNER, inline="always")
+# An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules.
+vector_kernel = _compiler(**_INNER, forceinline=True, fastmath={"reassoc", "contract", "arcp", "nsz", "afn"})
+
+
+@inner_kernel
+def gather_bits(eights: Array, start: int, stop: int, bits: int) -> np.uint64:
+    """A bit for each byte of `eights[start:stop]` that shares a bit with `bits`, which is below 128.
+
+    Adding 127 carries any set bit to the top of its byte, and one product gathers the eight tops.
+    """
+    u, gathered = np.uint64, np.uint64(0)
+    each = u(0x0101010101010101)
+    for eight in range(start, stop):
+        flags = ((eights.flat[eight] & each * u(bits)) + each * u(127)) >> u(7) & each
+        gathered |= (flags * u(0x0102040810204080)) >> u(56) << u(8 * (eight - start))
+    return gathered
+
+
+@inner_kernel
+def count_bits(word: np.uint64) -> int:
+    total = 0
+    while word:
+        word &= word - np.uint64(1)
+        total += 1
+    return total

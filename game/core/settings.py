@@ -1,0 +1,111 @@
+"""What can be said of a game without loading its compiled rules."""
+
+import importlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from game.options.errors import UserError
+from game.options.fields import Options, option
+
+if TYPE_CHECKING:
+    from game.core.engine import Engine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
+    """With a seed and the actions, these fix a whole game."""
+
+    rules_version: int = option(0, "Which version of the rules. 0 is the newest.", 0, 1000, before=1)
+
+    game: ClassVar[str]
+    title: ClassVar[str]
+    score: ClassVar[str]  # the measure that ranks players
+    measures: ClassVar[tuple[str, ...]]  # what `eval` reports; the first two are drawn as curves
+    endings: ClassVar[tuple[str, ...]]  # how a seat's game can end, in the order of the game's `Ending`
+    actions: ClassVar[tuple[str, ...]]
+    scripts: ClassVar[tuple[str, ...]]
+    steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
+    rewards_steps: ClassVar[bool] = False  # a learner may set the state's `step_reward`
+    for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
+    boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        newest = self.newest_rules_version
+        if self.rules_version > newest:
+            raise UserError(f"These rules go up to version {newest}, not {self.rules_version}. Upgrade Fuse & Fang.")
+        object.__setattr__(self, "rules_version", self.rules_version or newest)
+
+    def but(self, **changes: Any) -> Self:
+        """Other rules come in their newest version."""
+        if "rules" in changes and changes["rules"] != getattr(self, "rules", None):
+            changes.setdefault("rules_version", 0)
+        return super().but(**changes)
+
+    @property
+    def newest_rules_version(self) -> int:
+        return 1
+
+    @property
+    def engine(self) -> "Engine":
+        engine: Engine = importlib.import_module(f"game.{self.game}.engine").ENGINE
+        return engine
+
+    @property
+    def per_board(self) -> int:
+        """How many players share one board."""
+        raise NotImplementedError
+
+    @property
+    def has_opponents(self) -> bool:
+        """Whether others share the board. If not, two players can only race, on a board each."""
+        return self.per_board > 1
+
+    @property
+    def ladder(self) -> str:
+        """The folder of shipped bots that can play this."""
+        raise NotImplementedError
+
+    @property
+    def pace(self) -> float:
+        """Turns a second at normal speed."""
+        raise NotImplementedError
+
+    @property
+    def needs_chance(self) -> bool:
+        """Whether a bot must vary its play: on a symmetric board, copies of a fixed policy mirror each other."""
+        return False
+
+    def seating(self, players: int) -> Self:
+        """These settings for that many players, as far as the rules allow."""
+        return self
+
+    @property
+    def rounds(self) -> int:
+        """Wins that take a casual match by default."""
+        return 1
+
+    def how_to_play(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def setup(self) -> dict[str, Any]:
+        """The fields of the state that the rules read when they deal a game."""
+        raise NotImplementedError
+
+    def variant(self) -> str:
+        """What tells these settings from the game's others, in a few words."""
+        raise NotImplementedError
+
+    def board(self) -> str | None:
+        """The board's size, in a game where it can be chosen."""
+        return None
+
+    def stages(self) -> list[Self]:
+        """The expanding environment: from the smallest board up to this one."""
+        return [self]
+
+    def stored(self) -> dict[str, Any]:
+        return {"game": self.game, **super().stored()}
+
+    def __str__(self) -> str:
+        return f"{self.title} · {self.variant()}"

@@ -1,0 +1,1 @@
+"""One game being played: the match, its replay, steering and the turn loop."""

@@ -1,0 +1,1 @@
+"""Snake's states as inputs for a network."""

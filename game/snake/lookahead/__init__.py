@@ -1,0 +1,1 @@
+"""Hand-written foresight: room, food and the way back to the tail."""

@@ -1,0 +1,1 @@
+"""Folders, whole-or-nothing writes, versions and migrations, and CSV."""

@@ -1,0 +1,25 @@
+"""Where the program's own files and the user's are."""
+
+import os
+import re
+from pathlib import Path
+
+import platformdirs
+
+ROOT = Path(__file__).resolve().parents[2]
+ASSETS = ROOT / "assets"
+
+
+def saves() -> Path:
+    if chosen := os.environ.get("FUSEFANG_SAVES"):
+        return Path(chosen).expanduser().absolute()
+    if (ROOT / "run").is_file() and (ROOT / "pyproject.toml").is_file():
+        return ROOT / "saves"
+    return platformdirs.user_data_path("fusefang", appauthor=False)
+
+
+def export_path(title: str, suffix: str) -> Path:
+    """A path in the exports folder whose stem no file there has yet, whatever `title` holds."""
+    folder, stem = saves() / "exports", re.sub(r"\W+", "-", title).strip("-")[:60].lower()
+    taken = {path.stem for path in folder.glob("*")}
+    return next(folder / f"{stem}-{n}{suffix}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)

@@ -1,0 +1,1 @@
+"""A game on show: its boards, overlays and heatmaps."""

@@ -1,0 +1,1 @@
+"""The screens for play, baselines and settings."""

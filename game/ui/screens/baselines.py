@@ -1,0 +1,168 @@
+"""People's results beside the bots', the high scores, and the people themselves."""
+
+import functools
+from concurrent.futures import Future
+
+from game.options.formatting import counted, date_of, signed
+from game.scores import baselines, exporting
+from game.scores.baselines import Standing
+from game.scores.store import Person, SavedGame, Scores
+from game.session.conditions import Conditions
+from game.storage.folders import export_path
+from game.ui.screens.record import Record
+from game.ui.screens.replays import watch_saved_game
+from game.ui.screens.standings import draw_standings
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import Canvas
+from game.ui.toolkit.chart import save_picture
+from game.ui.toolkit.dialogs import Prompt, choose_from, confirm
+from game.ui.toolkit.focus import Focus, Spot, Ui
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, STRONG, TEXT
+from game.ui.window import Window
+
+PAGES = {"Recorded sets": "set", "High scores": "casual", "People": ""}
+MOST_IN_A_PICTURE = 60
+NO_SETS = (
+    "Choose Record a set: give your name, practise once, then play ten games. Your mean stands here beside every "
+    "bot's, and as a line on the training curves."
+)
+NO_HIGH_SCORES = "Finish a game from Play, and it appears here."
+
+
+class Baselines(Screen):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self.scores, self.page = Scores(), next(iter(PAGES))
+        self.conditions: Conditions | None = None
+        self.extra: list[str] = []  # runs that were asked for
+        self.bots: dict[tuple[Conditions, str, int], Future[Standing]] = {}
+        self.uncover()
+
+    def uncover(self) -> None:
+        self.played = self.scores.conditions_played(PAGES[self.page])
+        self.people = self.scores.people()
+        self._choose(self.conditions if self.conditions in self.played else next(iter(self.played), None))
+
+    def _turn_to(self, page: str) -> None:
+        self.page = page
+        self.uncover()
+
+    def _choose(self, conditions: Conditions | None) -> None:
+        self.conditions = conditions
+        self.best: list[SavedGame] = (
+            self.scores.high_scores(conditions, 100) if conditions and PAGES[self.page] == "casual" else []
+        )
+        self.persons = baselines.recorded(self.scores, conditions) if conditions and PAGES[self.page] == "set" else []
+        self.groups = baselines.groups(self.persons)
+        self.measuring: list[Future[Standing]] = []
+        if conditions:
+            self.accent = ACCENTS[conditions.settings.game]
+        if conditions and self.persons:
+            registry, games = self.window.services.registry, baselines.seeds_played(self.persons)
+            for name in baselines.bots_to_compare(registry, conditions.settings, self.extra):
+                if (conditions, name, games) not in self.bots:
+                    self.bots[conditions, name, games] = self.window.prepare(
+                        functools.partial(baselines.bot_standing, registry, name, conditions, games)
+                    )
+                self.measuring.append(self.bots[conditions, name, games])
+
+    def standings(self) -> list[Standing]:
+        bots = [job.result() for job in self.measuring if job.done() and not job.exception()]
+        return [*self.groups, *sorted(bots, key=lambda bot: -bot.mean), *self.persons]
+
+    def update(self, seconds: float) -> None:
+        for job in self.measuring:
+            if job.done() and job.exception():
+                self.measuring.remove(job)
+                job.result()  # which tells why this bot has no row
+
+    def commands(self) -> list[Command]:
+        commands = [Command("R", "Record a set", self._record), Command("E", "Export CSV", self._export)]
+        if self.persons:
+            commands += [Command("A", "Add a run", self._add_run), Command("C", "Save the chart", self._save_chart)]
+        return [*commands, *super().commands()]
+
+    def _record(self) -> None:
+        self.window.push(Record(self.window))
+
+    def _export(self) -> None:
+        path = export_path("scores", ".csv")
+        self.window.wait_for(
+            "Exporting",
+            lambda: exporting.export(self.scores, path),
+            lambda rows: self.window.tell(f"Wrote {counted(rows, 'game')} to {path}"),
+        )
+
+    def _save_chart(self) -> None:
+        assert self.conditions
+        standings, measure, path = self.standings(), self.conditions.settings.score, export_path("baselines", ".png")
+        shown = standings[:MOST_IN_A_PICTURE]
+
+        def paint(canvas: Canvas, box: Box) -> None:
+            draw_standings(Ui(canvas, Focus(name="")), box, shown, measure)
+
+        save_picture(path, Box(0, 0, 1080, 70 + 32 * len(shown)), paint)
+        exporting.export_standings(standings, path.with_suffix(".csv"))
+        self.window.tell(f"Saved {path}, and its numbers beside it.")
+
+    def _add_run(self) -> None:
+        assert self.conditions
+        shown = {standing.name for standing in self.standings() if standing.kind == "bot"}
+        names = [name for name in self.window.services.registry.names(self.conditions.settings) if name not in shown]
+
+        def add(name: str) -> None:
+            self.extra.append(name)
+            self.uncover()
+
+        choose_from(self.window, "Add to the table", {name: name for name in names}, add)
+
+    def _rename(self, person: Person) -> None:
+        rename = functools.partial(self.scores.rename, person)
+        self.window.push(Prompt(self.window, f"Rename {person.label}", "", person.name, "Rename", rename))
+
+    def _remove(self, person: Person) -> None:
+        def remove() -> None:
+            self.scores.remove(person)
+            self.uncover()
+
+        warning = "All their games and replays go too. This cannot be undone."
+        confirm(self.window, f"Remove {person.label}?", warning, "Remove", remove)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas = ui.canvas
+        header(canvas, box, "Baselines", "Games under different rules, boards, opponents or speeds are never pooled.")
+        bar = box.cut_top(ROW, GAP)
+        widgets.button(ui, bar.cut_right(140, GAP), "Record a set", self._record, primary=True)
+        widgets.choice(ui, bar.cut_left(190, GAP), "page", list(PAGES), self.page, self._turn_to)
+        if self.conditions:
+            widgets.choice(ui, bar, "terms", self.played, self.conditions, self._choose)
+        if self.conditions and self.persons:
+            draw_standings(ui, box, self.standings(), self.conditions.settings.score)
+        elif self.best:
+            self._draw_high_scores(ui, widgets.panel(canvas, box))
+        elif self.page == "People" and self.people:
+            self._draw_people(ui, widgets.panel(canvas, box))
+        else:
+            advice = NO_HIGH_SCORES if self.page == "High scores" else NO_SETS
+            widgets.notice(canvas, widgets.panel(canvas, box), "No scores yet", advice)
+
+    def _draw_high_scores(self, ui: Ui, room: Box) -> None:
+        for index, row in widgets.rows(ui, room.inset(0, 4), "best", len(self.best), 40):
+            game = self.best[index]
+            widgets.plate(ui, Spot(game.id, row, functools.partial(watch_saved_game, self.window, game)))
+            place, name, ending, date, score = row.inset(14, 0).columns(0.4, 3, 2, 2, 1)
+            ui.canvas.text(str(index + 1), place, STRONG, ui.accent if index < 3 else FAINT)
+            ui.canvas.text(game.person.label, name, STRONG)
+            ui.canvas.text(game.ending or "", ending, BODY, MUTED)
+            ui.canvas.text(date_of(game.started), date, BODY, MUTED)
+            ui.canvas.text(signed(str(game.score)), score, STRONG, TEXT, 1)
+
+    def _draw_people(self, ui: Ui, room: Box) -> None:
+        for index, row in widgets.rows(ui, room.inset(0, 4), "people", len(self.people), ROW):
+            person = self.people[index]
+            for deed, act in (("Remove", self._remove), ("Rename", self._rename)):
+                name = f"{deed.lower()} {person.id}"
+                widgets.button(ui, row.cut_right(110, GAP), deed, functools.partial(act, person), name=name)
+            ui.canvas.text(person.label, row.inset(8, 0), STRONG)

@@ -1,0 +1,154 @@
+"""The first screen. It is drawn before the rules are loaded, so it imports what it opens only when it opens it."""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+import pygame
+
+from game.catalog import GAMES
+from game.core.settings import Settings
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.focus import Spot, Ui
+from game.ui.toolkit.screen import Command, Screen
+from game.ui.toolkit.theme import ACCENTS, BACK, BODY, FAINT, HEADING, LOGO, MUTED, PANEL, SMALL, STRONG, TEXT, TITLE
+from game.ui.window import Window
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from game.ui.board.demo import Demo
+
+QUICK = {"bomberman": ("B", "player0", "Outlast three bots"), "snake": ("S", "snake", "Race a bot through a maze")}
+
+
+class MenuItem(NamedTuple):
+    key: str
+    title: str
+    about: str
+    screen: str | None  # as module.Class, in game.ui.screens; None for the one that `ai` lends
+
+
+ENTRIES = (
+    MenuItem("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
+    MenuItem("T", "Train", "Watch a bot learn from nothing", None),
+    MenuItem("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
+    MenuItem("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
+    MenuItem("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
+)
+TAGLINE = "Play the bots. Watch them learn. Set the bar."
+DOZE = 60  # seconds without input after which the bots rest, to spare the battery
+
+
+class Home(Screen):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._loading: Future[Demo] | None = None
+        self.demo: Demo | None = None
+        self.loaded = False  # even if loading failed
+        self.waited = self.idle = 0.0
+        self._showcase = Box(0, 0, 0, 0)  # where the bots were last drawn
+
+    def _load_demo(self) -> "Demo":
+        from game.ui.board.demo import Demo
+
+        return Demo(self.window.services.registry)
+
+    def _quick(self, kind: type[Settings]) -> None:
+        def build() -> Screen:
+            from game.ui.screens.play import quick_game
+
+            return quick_game(self.window, kind)
+
+        self.window.open(f"Setting up {kind.title}", build)
+
+    def _open(self, entry: MenuItem) -> None:
+        def build() -> Screen:
+            if entry.screen is None:
+                return self.window.services.training_screen(self.window)
+            module, name = entry.screen.split(".")
+            return getattr(importlib.import_module(f"game.ui.screens.{module}"), name)(self.window)
+
+        self.window.open(f"Opening {entry.title}", build)
+
+    def commands(self) -> list[Command]:
+        quick = [
+            Command(QUICK[name][0], kind.title, functools.partial(self._quick, kind)) for name, kind in GAMES.items()
+        ]
+        entries = [Command(entry.key, entry.title, functools.partial(self._open, entry)) for entry in ENTRIES]
+        return [*quick, *entries, Command("Q", "Quit", self.window.quit)]
+
+    def take(self, event: pygame.Event) -> bool:
+        self.idle = 0.0
+        return False
+
+    def interrupt(self) -> None:
+        self.idle = DOZE
+
+    def update(self, seconds: float) -> None:
+        self.waited += seconds
+        self.idle += seconds
+        self._loading = self._loading or self.window.prepare(self._load_demo)
+        if not self.loaded and self._loading.done():
+            self.loaded = True
+            self.demo = self._loading.result()
+        self.animated = self.demo is not None and self.idle < DOZE and not self.window.preferences.reduced_motion
+        if self.demo and self.animated:
+            self.demo.update(seconds)
+
+    def _entry(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
+        widgets.plate(ui, Spot(command.label, box, command.run), PANEL)
+        inside = box.inset(14, 0)
+        widgets.keycap(ui.canvas, command.key, inside.cut_right(22, 8))
+        paint(inside)
+
+    def _draw_quick(self, ui: Ui, name: str, box: Box) -> None:
+        canvas, (_, art, about) = ui.canvas, QUICK[name]
+        portrait = box.cut_left(54, 12)
+        for part in (art, "eyes") if art.startswith("player") else (art,):
+            canvas.sprite(part, portrait.centre, 54)
+        words = box.centred(box.w, 50)
+        canvas.text(GAMES[name].title, words.cut_top(29), TITLE, ACCENTS[name])
+        canvas.text(about, words, BODY, MUTED)
+
+    def _draw_plain(self, ui: Ui, entry: MenuItem, box: Box) -> None:
+        ui.canvas.text(entry.title, box.cut_left(92), HEADING, TEXT)
+        ui.canvas.text(entry.about, box, SMALL._replace(size=14), MUTED)
+
+    def _draw_menu(self, ui: Ui, menu: Box) -> None:
+        canvas, commands, logo = ui.canvas, self.commands(), menu.cut_top(78)
+        for word, colour in (("Fuse", ACCENTS["bomberman"]), ("&", FAINT), ("Fang", ACCENTS["snake"])):
+            logo.cut_left(canvas.text(word, logo, LOGO, colour), 14)
+        canvas.text(TAGLINE, menu.cut_top(24, 34), HEADING._replace(face="regular"), MUTED)
+        for name, command in zip(GAMES, commands, strict=False):
+            self._entry(ui, menu.cut_top(80, 10), command, functools.partial(self._draw_quick, ui, name))
+        menu.cut_top(12)
+        for entry, command in zip(ENTRIES, commands[len(GAMES) :], strict=False):
+            self._entry(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_plain, ui, entry))
+
+    def _draw_compiling(self, ui: Ui, box: Box) -> None:
+        card = widgets.panel(ui.canvas, box.centred(420, 120)).inset(10, 8)
+        ui.canvas.text("Compiling the rules for this computer", card.cut_top(26), STRONG, TEXT, 0.5)
+        note = f"{self.waited:.0f} s. This happens on the first start only."
+        ui.canvas.text(note, card.cut_top(22, 14), SMALL, MUTED, 0.5)
+        widgets.progress(ui, card.cut_top(6), self.waited / (self.waited + 6))
+
+    def draw_motion(self, ui: Ui) -> bool:
+        if self.demo is None:
+            return False
+        room, stage = self._showcase.inset(0), self.demo.stage
+        ui.canvas.fill(room.inset(-30), BACK)  # crumbs fly past the board's edge
+        caption = room.cut_bottom(24)
+        stage.draw(ui.canvas, room, ui.calm)
+        caption.y = stage.grids[0].box.bottom + 10
+        ui.canvas.text(f"{self.demo.name} bots · {stage.match.settings}", caption, SMALL, FAINT, 0.5)
+        return True
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        self._showcase = box.centred(min(box.w - 24, 1240), 590)
+        self._draw_menu(ui, self._showcase.cut_left(400, 40))
+        self.draw_motion(ui)
+        if not self.loaded and self.waited > 1.5:
+            self._draw_compiling(ui, self._showcase)

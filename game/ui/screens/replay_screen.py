@@ -1,0 +1,184 @@
+"""A game again, with the heatmaps and a bot's opinion of each move."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+
+from game.core.kernel import Array
+from game.core.players import InspectablePlayer, Player
+from game.session.match import ReplayCursor
+from game.session.replay import SUFFIX, Replay
+from game.session.session import Seat, SessionSpec, warm_up
+from game.storage.folders import export_path
+from game.ui.board import overlay_values, policy_panels
+from game.ui.board.overlay import Overlay
+from game.ui.board.stage import Stage
+from game.ui.board.video import export_video
+from game.ui.screens.play import Play
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.dialogs import choose_from
+from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.jobs import Meter
+from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.theme import ACCENTS, GAP, MUTED, SMALL
+from game.ui.toolkit.transport import Transport
+from game.ui.window import Window
+
+FORMATS = {"A replay file": SUFFIX, "MP4 video": ".mp4", "GIF animation": ".gif"}
+
+
+class ReplayScreen(Screen):
+    animated = True
+
+    def __init__(self, window: Window, replay: Replay, player: int = 0) -> None:
+        super().__init__(window)
+        self.replay, self.settings, self.player = replay, replay.setup.settings, player
+        self.accent = ACCENTS[self.settings.game]
+        warm_up(self.settings, [])
+        self.cursor = ReplayCursor(replay)
+        self.cursor.seek(self.cursor.turns)  # lays the keyframes, so that scrubbing is instant
+        self.stage, self.transport, self.overlay = Stage(self.cursor.seek(0)), Transport(), Overlay()
+        self.snapshot: policy_panels.PolicySnapshot | None = None
+        self.regrets: Future[Array] | None = None
+        self.moments: Sequence[int] = ()
+        shipped = window.services.registry.shipped(self.settings)
+        self._consult(*self._load_critic(shipped[-1]) if shipped else ("", None))
+
+    def _load_critic(self, name: str) -> tuple[str, Player | None]:
+        critic = self.window.services.registry.load(name, self.settings)
+        warm_up(self.settings, [critic])
+        return name, critic
+
+    def _consult(self, name: str, critic: Player | None) -> None:
+        self.critic_name, self.critic, self.snapshot, self.moments = name, critic, None, ()
+        asked = self._asked = object()
+        if isinstance(critic, InspectablePlayer):
+            self.regrets = self.window.prepare(
+                lambda: overlay_values.regrets(self.replay, self.player, critic, lambda: self._asked is asked)
+            )
+
+    def close(self) -> None:
+        self._asked = None
+        self.overlay.choose("")
+
+    def commands(self) -> list[Command]:
+        return [
+            *self.transport.commands(self._step),
+            Command(",", "Back a step", lambda: self.seek(self.cursor.match.turn - 1)),
+            Command("D", "Next disagreement", self._next_moment),
+            Command("T", "Take over", self._take_over),
+            self.overlay.command(),
+            Command("B", "Whose opinion", self._ask_critic),
+            Command("S", "Next seat", self._next_seat),
+            Command("E", "Save or export", self._ask_export),
+            *super().commands(),
+        ]
+
+    def _step(self) -> None:
+        if self.cursor.match.turn < self.cursor.turns:
+            for sound in self.stage.play_on_time(self.replay.actions[self.cursor.match.turn]):
+                if self.transport.speed <= 2:
+                    self.window.play(sound)
+            self.snapshot = None
+
+    def seek(self, turn: int) -> None:
+        self.stage.show(self.cursor.seek(turn))
+        self.transport.paused, self.snapshot = True, None
+
+    def _next_moment(self) -> None:
+        if self.moments:
+            self.seek(next((turn for turn in self.moments if turn > self.cursor.match.turn), self.moments[0]))
+
+    def _next_seat(self) -> None:
+        self.player = (self.player + 1) % len(self.replay.setup.names)
+        self._consult(self.critic_name, self.critic)
+
+    def _ask_critic(self) -> None:
+        def choose(name: str) -> None:
+            self.window.wait_for(
+                f"Loading {name}", lambda: self._load_critic(name), lambda found: self._consult(*found)
+            )
+
+        bots = [
+            name for name in self.window.services.registry.names(self.settings) if name not in self.settings.scripts
+        ]
+        choose_from(self.window, "Whose opinion?", {name: name for name in bots}, choose)
+
+    def _take_over(self) -> None:
+        start, registry, setup = self.cursor.match.copy(), self.window.services.registry, self.replay.setup
+        if start.over or not start.playing(self.player):
+            self.window.tell("That seat's game is over by now. Go back to an earlier turn.")
+            return
+
+        def build() -> Play:
+            # Only listed players are loaded: a name in a replay must never make a file run.
+            known = registry.names(self.settings)
+            names = [name if name in known else "scripted" for name in setup.names]
+            seats = [Seat(name, registry.load(name, self.settings)) for name in names]
+            seats[self.player] = Seat(self.window.preferences.name)
+            return Play(
+                self.window, SessionSpec(self.settings, tuple(seats), kind="takeover", length=setup.length, start=start)
+            )
+
+        self.transport.paused = True
+        self.window.open("Taking over", build)
+
+    def _ask_export(self) -> None:
+        def save(suffix: str) -> None:
+            path = export_path(f"{self.settings.game} {self.replay.setup.names[self.player]}", suffix)
+            meter = Meter()
+
+            def write() -> None:
+                if suffix == SUFFIX:
+                    self.replay.save(path)
+                else:
+                    export_video(self.replay, path, meter.report)
+
+            self.window.wait_for(f"Writing {path.name}", write, lambda _: self.window.tell(f"Saved {path}"), meter)
+
+        choose_from(self.window, "Save as", FORMATS, save)
+
+    def update(self, seconds: float) -> None:
+        match = self.cursor.match
+        self.stage.advance(seconds, self.settings.pace * self.transport.speed)
+        for _ in range(self.transport.turns_due(self.stage.glide)):
+            self._step()
+        if self.snapshot is None:
+            self.snapshot = policy_panels.policy_snapshot(
+                match, self.player, self.critic if match.playing(self.player) else None
+            )
+        if self.regrets and self.regrets.done():
+            job, self.regrets = self.regrets, None
+            self.moments = overlay_values.worst_moments(job.result())
+        self.overlay.update(self.settings, self.snapshot)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, match, turns = ui.canvas, self.cursor.match, max(self.cursor.turns, 1)
+        name = match.setup.names[self.player]
+        header(canvas, box, "Replay", f"{self.settings} · following {name} in seat {self.player + 1}")
+        bar = box.cut_bottom(34, 6)
+        canvas.text(f"turn {match.turn:,} of {self.cursor.turns:,}", bar.cut_left(140), SMALL, MUTED)
+        if self.moments:
+            bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, MUTED, 1), 14)
+        widgets.slider(
+            ui,
+            bar.inset(10, 0),
+            "turn",
+            match.turn / turns,
+            lambda share: self.seek(round(share * turns)),
+            lambda step: self.seek(match.turn + step * max(turns // 100, 1)),
+            [turn / turns for turn in self.moments],
+        )
+        side = box.cut_right(policy_panels.SIDE, GAP)
+        grid = self.overlay.draw(
+            canvas,
+            box,
+            self.stage,
+            match.place(self.player)[0],
+            self.snapshot,
+            lambda room: self.stage.draw_with_cards(canvas, room, ui.calm),
+        )
+        if self.snapshot:
+            made = int(self.replay.actions[match.turn, self.player]) if match.turn < self.cursor.turns else None
+            whose = self.critic_name if self.snapshot.output else name
+            policy_panels.draw_beside(ui, side, self.snapshot, grid, whose, self.settings.actions, made)

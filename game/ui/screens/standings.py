@@ -1,0 +1,73 @@
+"""A table of people, groups and bots, with each mean and its interval drawn on one scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from game.options.formatting import between, figure, quantity
+from game.scores.baselines import Standing
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import Canvas
+from game.ui.toolkit.focus import Spot, Ui
+from game.ui.toolkit.plots import ticks
+from game.ui.toolkit.theme import BODY, LABEL, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, TINY
+
+COLOURS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
+COLUMNS = (2.2, 2.3, 0.8, 0.9, 1.6, 4.5)
+ROW, ROW_GAP = 30, 2
+SCROLL_BAR = 13
+
+
+@dataclass(frozen=True)
+class Scale:
+    box: Box
+    low: float
+    high: float
+
+    def x(self, value: float) -> float:
+        return self.box.at(min(max((value - self.low) / (self.high - self.low), 0), 1), 0)[0]
+
+
+def _draw_interval(canvas: Canvas, scale: Scale, y: float, standing: Standing) -> None:
+    colour = COLOURS[standing.kind]
+    if standing.interval:
+        left, right = map(scale.x, standing.interval)
+        canvas.fill(Box(left, y - 1.5, right - left, 3), colour, 1.5)
+        for end, x, side in zip(standing.interval, (left, right), (-1, 1), strict=True):
+            if not scale.low <= end <= scale.high:
+                canvas.polygon([(x, y - 5), (x, y + 5), (x + 8 * side, y)], colour)
+    canvas.dot((scale.x(standing.mean), y), 5.5, colour)
+
+
+def _cells(row: Box) -> list[Box]:
+    name, note, games, mean, interval, scale = row.columns(*COLUMNS)
+    return [name.inset(8, 0), note, games.inset(8, 0), mean.inset(-12, 0), interval.inset(8, 0), scale.inset(14, 0)]
+
+
+def draw_standings(ui: Ui, box: Box, standings: Sequence[Standing], measure: str) -> None:
+    canvas, room = ui.canvas, widgets.panel(ui.canvas, box)
+    heads = room.cut_top(26, 2)
+    heads.w -= SCROLL_BAR
+    name, _, games, mean, interval, axis = _cells(heads)
+    canvas.text("Who", name, LABEL, MUTED)
+    for head, cell in (("Games", games), (f"Mean {measure}", mean), ("95% interval", interval)):
+        canvas.text(head, cell, LABEL, MUTED, 1)
+
+    means = [standing.mean for standing in standings]
+    margin = max((max(means) - min(means)) * 0.2, 1)
+    scale = Scale(axis, min(means) - margin, max(means) + margin)
+    for value in ticks(scale.low, scale.high, 6):
+        canvas.fill(Box(scale.x(value), room.y, 1, min(room.h, (ROW + ROW_GAP) * len(standings))), RAISED)
+        canvas.text(quantity(value), Box(scale.x(value) - 30, axis.y, 60, axis.h), TINY, MUTED, 0.5)
+
+    for index, row in widgets.rows(ui, room, "standings", len(standings), ROW, ROW_GAP):
+        standing = standings[index]
+        name, note, games, mean, interval, _ = _cells(Box(row.x, row.y, heads.w, row.h))
+        if ui.add(Spot(f"standing {index}", row)):
+            canvas.fill(Box(row.x - 4, row.y + 4, 3, row.h - 8), ui.accent)
+        canvas.text(standing.name, name, STRONG, COLOURS[standing.kind])
+        canvas.text(standing.note or standing.kind, note, SMALL, MUTED)
+        canvas.text(f"{standing.games:,}", games, BODY, MUTED, 1)
+        canvas.text(figure(standing.mean), mean, STRONG, TEXT, 1)
+        canvas.text(between(standing.interval), interval, SMALL, MUTED, 1)
+        _draw_interval(canvas, scale, row.centre[1], standing)

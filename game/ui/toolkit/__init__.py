@@ -1,0 +1,1 @@
+"""Widgets, charts and the theme. Nothing here knows a game."""

@@ -1,0 +1,189 @@
+"""Draws in layout units at the surface's own resolution, so that everything is sharp at any size."""
+
+import functools
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
+
+import font_fredoka_one
+import font_source_sans_pro
+import pygame
+
+from game.storage.folders import ASSETS
+from game.ui.toolkit.box import Box, Point
+from game.ui.toolkit.theme import BODY, HEIGHT, TEXT, WIDTH, Colour, Style
+
+_FACES = {
+    "regular": Path(font_source_sans_pro.font_directory, "SourceSansPro-Regular.ttf"),
+    "bold": Path(font_source_sans_pro.font_directory, "SourceSansPro-Semibold.ttf"),
+    "display": Path(font_fredoka_one.__file__).parent / "files" / "FredokaOne-Regular.ttf",
+}
+LEADING = 1.35
+MOST_LAYERS = 12
+
+
+@functools.lru_cache(maxsize=64)
+def _font(face: str, pixels: int) -> pygame.Font:
+    pygame.font.init()
+    return pygame.Font(_FACES[face], max(pixels, 1))
+
+
+@functools.lru_cache(maxsize=1024)
+def _lettering(text: str, face: str, pixels: int, colour: Colour, room: int) -> pygame.Surface:
+    """Text that would be wider than `room` is cut short with an ellipsis."""
+    font, text = _font(face, pixels), "".join(filter(str.isprintable, text[:400]))
+    if (width := font.size(text)[0]) > room:
+        text = text[: len(text) * max(room, 0) // width + 1]
+        while text and font.size(text + "…")[0] > room:
+            text = text[:-1]
+        text = text.rstrip() + "…"
+    return font.render(text if font.size(text)[0] else " ", True, colour)
+
+
+@functools.lru_cache(maxsize=256)
+def _wrapped(text: str, face: str, pixels: int, room: int) -> tuple[str, ...]:
+    lines = [""]
+    for word in "".join(letter if letter.isprintable() else " " for letter in text[:2000]).split():
+        while len(word) > 1 and _font(face, pixels).size(word)[0] > room:  # such as a long path
+            part = len(word) * room // _font(face, pixels).size(word)[0] * 9 // 10 or 1
+            lines += [word[:part], ""]
+            word = word[part:]
+        if _font(face, pixels).size(f"{lines[-1]} {word}")[0] > room:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".strip()
+    return tuple(filter(None, lines))
+
+
+@functools.lru_cache(maxsize=512)
+def sprite(name: str, pixels: int) -> pygame.Surface:
+    drawn = pygame.image.load_sized_svg(ASSETS / "art" / f"{name}.svg", (max(pixels, 1),) * 2)
+    native = pygame.Surface(drawn.size, pygame.SRCALPHA)  # the channel order that blits fastest
+    native.blit(drawn)
+    return native
+
+
+@functools.lru_cache(maxsize=512)
+def disc(diameter: int, colour: Colour) -> pygame.Surface:
+    size = max(diameter, 1)
+    large = pygame.Surface((4 * size, 4 * size), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.ellipse(large, colour, large.get_rect())
+    return pygame.transform.smoothscale(large, (size, size))
+
+
+def round_rect(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
+    """With smooth corners, which pygame's own lacks."""
+    radius = min(radius, rect.w // 2, rect.h // 2)
+    if radius < 0:
+        return
+    pygame.draw.rect(surface, colour, rect.inflate(0, -2 * radius))
+    for y, from_y in ((rect.y, 0), (rect.bottom - radius, radius)) if radius else ():
+        pygame.draw.rect(surface, colour, (rect.x + radius, y, rect.w - 2 * radius, radius))
+        surface.blit(disc(2 * radius, colour), (rect.x, y), (0, from_y, radius, radius))
+        surface.blit(disc(2 * radius, colour), (rect.right - radius, y), (radius, from_y, radius, radius))
+
+
+class Canvas:
+    def __init__(self, surface: pygame.Surface, scale: float | None = None, origin: tuple[int, int] = (0, 0)) -> None:
+        self.surface, self.origin = surface, origin
+        self.scale = scale or min(surface.width / WIDTH, surface.height / HEIGHT)
+        self.painted = False  # whether a patient layer has been, in this frame
+        self._layers: dict[Hashable, tuple[object, pygame.Rect, pygame.Surface]] = {}
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.surface.width / self.scale, self.surface.height / self.scale)
+
+    def pixel(self, point: Point) -> Point:
+        return point[0] * self.scale - self.origin[0], point[1] * self.scale - self.origin[1]
+
+    def rect(self, box: Box) -> pygame.Rect:
+        left, top = map(round, self.pixel((box.x, box.y)))
+        right, bottom = map(round, self.pixel((box.right, box.bottom)))
+        return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
+        rect = self.rect(box)
+        rect.size = max(rect.w, box.w > 0), max(rect.h, box.h > 0)  # a hairline shows in the smallest window too
+        round_rect(self.surface, rect, colour, round(radius * self.scale))
+
+    def rimmed(self, box: Box, colour: Colour, radius: float, rim: Colour, width: float = 1) -> None:
+        """The rim lies outside the box, and is equally thick all round at any scale."""
+        rect, corner, thick = self.rect(box), round(radius * self.scale), max(round(width * self.scale), 1)
+        round_rect(self.surface, rect.inflate(2 * thick, 2 * thick), rim, corner + thick)
+        round_rect(self.surface, rect, colour, corner)
+
+    def outline(self, box: Box, colour: Colour, width: float = 1.5) -> None:
+        pygame.draw.rect(self.surface, colour, self.rect(box), max(round(width * self.scale), 1))
+
+    def dot(self, centre: Point, radius: float, colour: Colour) -> None:
+        self._centre(disc(round(2 * radius * self.scale), colour), centre)
+
+    def line(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
+        pixels, thickness = [self.pixel(point) for point in points], max(round(width * self.scale + 0.2), 1)
+        if len(pixels) > 1 and thickness == 1:
+            pygame.draw.aalines(self.surface, colour, False, pixels)
+        for start, end in zip(pixels, pixels[1:] if thickness > 1 else (), strict=False):
+            pygame.draw.aaline(self.surface, colour, start, end, thickness)
+
+    def polygon(self, points: Sequence[Point], colour: Colour) -> None:
+        pixels = [self.pixel(point) for point in points]
+        pygame.draw.aalines(self.surface, colour, True, pixels)
+        pygame.draw.polygon(self.surface, colour, pixels)
+
+    def sprite(self, name: str, centre: Point, size: float, opacity: float = 1) -> None:
+        image = sprite(name, round(size * self.scale))
+        if opacity < 1:
+            image = image.copy()
+            image.set_alpha(round(255 * max(opacity, 0)))
+        self._centre(image, centre)
+
+    def _centre(self, image: pygame.Surface, centre: Point) -> None:
+        x, y = self.pixel(centre)
+        self.surface.blit(image, (round(x - image.width / 2), round(y - image.height / 2)))
+
+    def _pixels(self, style: Style) -> int:
+        return round(style.size * self.scale)
+
+    def width(self, text: str, style: Style = BODY) -> float:
+        return _lettering(text, style.face, self._pixels(style), TEXT, 10**6).width / self.scale
+
+    def text(self, text: str, box: Box, style: Style = BODY, colour: Colour = TEXT, align: float = 0) -> float:
+        """One line, centred from top to bottom. `align` runs from 0, left, to 1, right. Returns its width."""
+        rect = self.rect(box)
+        image = _lettering(text, style.face, self._pixels(style), colour, rect.w + 1)
+        self.surface.blit(image, (rect.x + round((rect.w - image.width) * align), rect.centery - image.height // 2))
+        return image.width / self.scale
+
+    def lines(self, text: str, width: float, style: Style = BODY) -> tuple[str, ...]:
+        return _wrapped(text, style.face, self._pixels(style), max(round(width * self.scale), 20))
+
+    def paragraph(self, text: str, box: Box, style: Style = BODY, colour: Colour = TEXT, align: float = 0) -> None:
+        """Wraps the text, and cuts the room that it took off the top of `box`."""
+        for line in self.lines(text, box.w, style):
+            self.text(line, box.cut_top(style.size * LEADING), style, colour, align)
+
+    def layer(
+        self,
+        slot: Hashable,
+        key: object,
+        box: Box,
+        ground: Colour,
+        paint: Callable[["Canvas"], None],
+        patient: bool = False,
+    ) -> None:
+        """Draws `paint` in the box, painting it afresh only when `key` is not the one last given for this slot.
+
+        Of the `patient` layers, only one is painted afresh in a frame. The others wait for later frames.
+        """
+        rect = self.rect(box)
+        kept = self._layers.pop(slot, None)
+        if kept is None or kept[1] != rect or (kept[0] != key and not (patient and self.painted)):
+            self.painted |= patient
+            image = kept[2] if kept and kept[1].size == rect.size else pygame.Surface(rect.size, 0, self.surface)
+            image.fill(ground)
+            paint(Canvas(image, self.scale, (rect.x + self.origin[0], rect.y + self.origin[1])))
+            kept = (key, rect, image)
+        self._layers[slot] = kept
+        if len(self._layers) > MOST_LAYERS:
+            del self._layers[next(iter(self._layers))]  # the one longest unused
+        self.surface.blit(kept[2], rect)

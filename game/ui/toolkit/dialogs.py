@@ -1,0 +1,147 @@
+"""Small screens that lie over another: questions, menus and waiting."""
+
+import functools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from game.ui.toolkit import widgets
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import LEADING
+from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.jobs import Meter
+from game.ui.toolkit.screen import Command, Screen
+from game.ui.toolkit.theme import BODY, LINE, MUTED, SMALL, TEXT, TITLE, mix
+
+if TYPE_CHECKING:
+    from game.ui.window import Window
+
+Choice = TypeVar("Choice")
+WIDTH, BUTTON, SPACE = 480, 38, 8
+SPOKES = 12
+
+
+class Dialog(Screen):
+    """A question with a button for each answer. Any answer closes it first. A command with no key is only a button."""
+
+    modal = True
+    body_height = 0.0
+
+    def __init__(self, window: "Window", title: str, text: str = "", answers: Sequence[Command] = ()) -> None:
+        super().__init__(window)
+        self.title, self.text = title, text
+        self.accent = window.top.accent if window.stack else self.accent
+        self.answers = list(answers) or [Command("Esc", "OK", lambda: None)]
+
+    def _closing(self, answer: Command) -> Command:
+        def run() -> None:
+            self.window.pop()
+            answer.run()
+
+        return answer._replace(run=run)
+
+    def commands(self) -> list[Command]:
+        keyed = [self._closing(answer) for answer in self.answers if answer.key]
+        return (
+            keyed
+            if any(command.key == "Esc" for command in keyed)
+            else [*keyed, Command("Esc", "Cancel", self.window.pop)]
+        )
+
+    def draw_body(self, ui: Ui, box: Box) -> None:
+        """For more than words, in `body_height` units."""
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        canvas, shown = ui.canvas, min(len(self.answers), 9)
+        text_height = len(canvas.lines(self.text, WIDTH - 56)) * BODY.size * LEADING
+        card = box.centred(WIDTH, 90 + text_height + 12 * bool(self.text) + self.body_height + shown * (BUTTON + SPACE))
+        inside = widgets.card(canvas, card).inset(28, 22)
+        canvas.text(self.title, inside.cut_top(36, 14), TITLE, TEXT, 0.5)
+        canvas.paragraph(self.text, inside, BODY, MUTED, 0.5)
+        inside.cut_top(12 * bool(self.text))
+        self.draw_body(ui, inside.cut_top(self.body_height))
+        for index, row in widgets.rows(ui, inside, "answers", len(self.answers), BUTTON, SPACE):
+            answer = self.answers[index]
+            widgets.button(ui, row, answer.label, self._closing(answer).run, name=f"answer {index}")
+
+
+def choose_from(
+    window: "Window", title: str, choices: Mapping[str, Choice], choose: Callable[[Choice], object], text: str = ""
+) -> None:
+    """A menu with a button for each of `choices`, by its label."""
+    answers = [Command("", label, functools.partial(choose, choice)) for label, choice in choices.items()]
+    window.push(Dialog(window, title, text, answers))
+
+
+def confirm(window: "Window", title: str, text: str, deed: str, act: Callable[[], object]) -> None:
+    """The safe answer has the focus."""
+    window.push(Dialog(window, title, text, [Command("Esc", "Cancel", lambda: None), Command("", deed, act)]))
+
+
+class Prompt(Dialog):
+    """Asks for a line of text. It stays open, with what was typed, if `act` refuses it."""
+
+    body_height = 54
+
+    def __init__(
+        self, window: "Window", title: str, text: str, value: str, deed: str, act: Callable[[str], object]
+    ) -> None:
+        super().__init__(window, title, text, [Command("", deed, self.submit), Command("Esc", "Cancel", window.pop)])
+        self.value, self.act = value, act
+
+    def _closing(self, answer: Command) -> Command:
+        return answer
+
+    def submit(self) -> None:
+        self.act(self.value)
+        self.window.remove(self)
+
+    def draw_body(self, ui: Ui, box: Box) -> None:
+        widgets.text_field(
+            ui, box.cut_top(BUTTON), "text", self.value, lambda text: setattr(self, "value", text), press=self.submit
+        )
+
+
+class Waiting(Screen):
+    """Keeps the window answering while a job runs, then hands on its result."""
+
+    modal = True
+
+    def __init__(
+        self, window: "Window", label: str, job: Future[Any], then: Callable[[Any], object], meter: Meter | None = None
+    ) -> None:
+        super().__init__(window)
+        self.meter = meter
+        self.label, self.job, self.then, self.waited = label, job, then, 0.0
+        self.accent = window.top.accent
+
+    def commands(self) -> list[Command]:
+        return [Command("Esc", "Cancel", self.window.pop)]
+
+    def close(self) -> None:
+        if self.meter:
+            self.meter.wanted = False
+
+    def update(self, seconds: float) -> None:
+        # Drawn only when the spinner moves on, which leaves the job as much of the interpreter as can be.
+        self.animated = int((self.waited + seconds) * SPOKES) > int(self.waited * SPOKES)
+        self.waited += seconds
+        if self.job.done():
+            self.window.pop()
+            self.then(self.job.result())
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        if self.waited < 0.15:
+            return
+        canvas, card = ui.canvas, widgets.card(ui.canvas, box.centred(WIDTH, 150))
+        x, y = card.cut_top(76).at(0.5, 0.6)
+        for index in range(SPOKES):
+            angle, glow = index * math.tau / SPOKES, (index - int(self.waited * SPOKES)) % SPOKES / SPOKES
+            canvas.dot((x + 17 * math.cos(angle), y + 17 * math.sin(angle)), 3.5, mix(LINE, ui.accent, glow))
+        canvas.text(self.label, card.cut_top(26).inset(16, 0), BODY, TEXT, 0.5)
+        if self.meter:
+            widgets.progress(ui, card.cut_top(24).centred(300, 6), self.meter.share)
+        elif self.waited > 2:
+            note = f"{self.waited:.0f} s. Code is compiled on its first use; after that it starts at once."
+            canvas.text(note, card.cut_top(24), SMALL, MUTED, 0.5)

@@ -1,0 +1,145 @@
+"""What can be pointed at or reached by keys. Screens declare it afresh each time that they draw."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from game.ui.toolkit.box import Box, Point
+from game.ui.toolkit.canvas import Canvas
+from game.ui.toolkit.theme import ACCENT, Colour
+
+DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+RUB_OUT = "\b"
+LONGEST_TEXT = 200
+
+
+class Entry(NamedTuple):
+    """What a text field holds, and how to change it."""
+
+    text: str
+    change: Callable[[str], object]
+
+    def after(self, typed: str, replacing: bool) -> str:
+        kept = "" if replacing else self.text
+        return kept[:-1] if typed == RUB_OUT else (kept + typed)[:LONGEST_TEXT]
+
+
+@dataclass
+class Spot:
+    name: str
+    box: Box
+    press: Callable[[], object] | None = None
+    adjust: Callable[[int], object] | None = None  # takes left and right for itself
+    point: Callable[[float], object] | None = None  # a click, with how far along the box it fell
+    drags: bool = False
+    entry: Entry | None = None
+    focusable: bool = True
+
+
+@dataclass
+class Scroll:
+    box: Box
+    first: int = 0
+    shown: int = 0
+    total: int = 0
+
+    def move(self, rows: int) -> bool:
+        before, self.first = self.first, max(min(self.first + rows, self.total - self.shown), 0)
+        return self.first != before
+
+
+@dataclass
+class Focus:
+    """What a screen remembers of its widgets from one frame to the next."""
+
+    name: str | None = None
+    place: Point = (0, 0)  # where that spot was last seen
+    fresh: bool = True  # nothing has been typed since the focus came here
+    dragged: str | None = None
+    scrolls: dict[str, Scroll] = field(default_factory=dict)
+
+
+@dataclass
+class Ui:
+    """One frame's drawing, and the spots declared in it."""
+
+    canvas: Canvas
+    focus: Focus
+    pointer: Point = (-1, -1)
+    accent: Colour = ACCENT
+    calm: bool = False  # reduced motion
+    device: str = "keyboard"  # or mouse or gamepad: the one last used
+    spell: Callable[[Entry], object] = lambda entry: None  # opens the keyboard on the screen
+    spots: list[Spot] = field(default_factory=list)
+    scrolls: list[Scroll] = field(default_factory=list)
+
+    def add(self, spot: Spot) -> bool:
+        """Returns whether the spot has the focus. The first focusable one gets it if none has."""
+        self.spots.append(spot)
+        if self.focus.name is None and spot.focusable:
+            self.focus.name = spot.name
+        return self.focus.name == spot.name
+
+    def named(self, name: str | None) -> Spot | None:
+        return next((spot for spot in self.spots if spot.name == name), None)
+
+    @property
+    def focused(self) -> Spot | None:
+        return self.named(self.focus.name)
+
+    def recover_focus(self) -> bool:
+        """If its spot was scrolled away or removed, the nearest one takes the focus. Returns whether one did."""
+        if self.focused:
+            self.focus.place = self.focused.box.centre
+        elif spots := [spot for spot in self.spots if spot.focusable]:
+            self.focus_on(min(spots, key=lambda spot: math.dist(spot.box.centre, self.focus.place)))
+            return True
+        return False
+
+    def focus_on(self, spot: Spot) -> None:
+        if spot.focusable and spot.name != self.focus.name:
+            self.focus.name, self.focus.fresh = spot.name, True
+
+    def under(self, point: Point) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.box.has(point)), None)
+
+    def _in_turn(self, step: int) -> Spot:
+        """The focusable spot that was declared this many after the focused one."""
+        spots = [spot for spot in self.spots if spot.focusable]
+        return spots[([spot.name for spot in spots].index(self.focus.name or "") + step) % len(spots)]
+
+    def cycle(self, step: int) -> None:
+        if self.focused:
+            self.focus_on(self._in_turn(step))
+
+    def _nearest(self, here: Box, dx: int, dy: int) -> Spot | None:
+        def distance(spot: Spot) -> float:
+            a, b = here, spot.box
+            gap_x, gap_y = max(b.x - a.right, a.x - b.right, 0), max(b.y - a.bottom, a.y - b.bottom, 0)
+            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
+
+        def lies_that_way(box: Box) -> bool:
+            across, down = box.centre[0] - here.centre[0], box.centre[1] - here.centre[1]
+            return across * dx > here.w / 2 or down * dy > here.h / 2
+
+        ahead = (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box))
+        return min(ahead, key=distance, default=None)
+
+    def move(self, direction: str) -> bool:
+        """Moves the focus to the nearest spot that way. Returns True if a list had to scroll first, so try again."""
+        (dx, dy), here = DIRECTIONS[direction], self.focused
+        if here is None:
+            return False
+        target = self._nearest(here.box, dx, dy)
+        if here.adjust:  # it keeps left and right for itself, so up and down also lead to what is beside it
+            in_turn = self._in_turn(dy)
+            if target is None or abs(in_turn.box.y - here.box.y) < here.box.h / 2:
+                target = in_turn
+        for scroll in self.scrolls:
+            leaving = scroll.box.has(here.box.centre) and not (target and scroll.box.has(target.box.centre))
+            if leaving and scroll.move(dy):
+                return True
+        if target:
+            self.focus_on(target)
+        return False

@@ -1,0 +1,92 @@
+"""Where a board's tiles fall on the canvas, and the short effects that play over them."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from game.ui.toolkit.box import Box, Point
+from game.ui.toolkit.canvas import Canvas
+from game.ui.toolkit.theme import Colour, Style
+
+
+@dataclass(frozen=True)
+class Grid:
+    box: Box
+    columns: int
+    rows: int
+
+    @classmethod
+    def within(cls, canvas: Canvas, room: Box, columns: int, rows: int) -> "Grid":
+        """Tiles are a whole number of pixels, so that none is blurred or a pixel wider than the next."""
+        tile = max(math.floor(min(room.w / columns, room.h / rows) * canvas.scale), 1) / canvas.scale
+        box = room.centred(tile * columns, tile * rows)
+        box.x, box.y = round(box.x * canvas.scale) / canvas.scale, round(box.y * canvas.scale) / canvas.scale
+        return cls(box, columns, rows)
+
+    @property
+    def tile(self) -> float:
+        return self.box.w / self.columns
+
+    def cell(self, x: float, y: float) -> Box:
+        return Box(self.box.x + x * self.tile, self.box.y + y * self.tile, self.tile, self.tile)
+
+    def centre(self, x: float, y: float) -> Point:
+        return self.box.x + (x + 0.5) * self.tile, self.box.y + (y + 0.5) * self.tile
+
+    def tile_at(self, point: Point) -> tuple[int, int]:
+        """It may lie off the board."""
+        return math.floor((point[0] - self.box.x) / self.tile), math.floor((point[1] - self.box.y) / self.tile)
+
+    def under(self, point: Point) -> tuple[int, int] | None:
+        x, y = self.tile_at(point)
+        return (x, y) if 0 <= x < self.columns and 0 <= y < self.rows else None
+
+
+@dataclass
+class Effects:
+    """Bursts of crumbs and rising numbers. Times are the stage's own, so they stop when it pauses."""
+
+    SECONDS = 0.6
+    playing: list[tuple[float, int, int, Colour, str]] = field(default_factory=list)
+
+    def add(self, now: float, x: int, y: int, colour: Colour, text: str = "") -> None:
+        self.playing = [effect for effect in self.playing[-40:] if now - effect[0] < self.SECONDS]
+        self.playing.append((now, x, y, colour, text))
+
+    def draw(self, canvas: Canvas, grid: Grid, now: float) -> None:
+        for start, x, y, colour, text in self.playing:
+            age = (now - start) / self.SECONDS
+            if not 0 <= age < 1:
+                continue
+            for crumb in range(7):
+                angle, far = crumb * 0.9 + x * 2.1 + y, (0.5 + crumb % 3 * 0.15) * math.sqrt(age)
+                place = grid.centre(x + far * math.cos(angle), y + far * math.sin(angle) + 0.35 * age * age)
+                canvas.dot(place, grid.tile * 0.085 * (1 - age), colour)
+            if text:
+                style = Style("display", min(max(grid.tile * 0.42, 13), 26))
+                canvas.text(text, grid.cell(x, y - 0.5 - 0.5 * age).centred(80, 30), style, colour, 0.5)
+
+
+class Scene(Protocol):
+    """Each game's `drawing` module has a class of this name, which draws one board."""
+
+    def __init__(self, board: int) -> None: ...
+
+    def colour(self, seat: int) -> Colour: ...
+
+    def draw_portrait(self, canvas: Canvas, box: Box, seat: int) -> None: ...
+
+    def details(self, state: Any, seat: int) -> str:
+        """A few words for the player's card."""
+
+    def alert(self, state: Any) -> str:
+        """What everyone should be warned of now, if anything."""
+
+    def notice(self, before: Any, after: Any, now: float) -> list[str]:
+        """Starts the effects of a turn, and returns its sounds."""
+
+    def draw_ground(self, canvas: Canvas, grid: Grid, before: Any, after: Any, glide: float) -> None:
+        """Floor and walls, which an overlay then tints."""
+
+    def draw(self, canvas: Canvas, grid: Grid, before: Any, after: Any, glide: float, now: float, calm: bool) -> None:
+        """`glide` runs from 0 to 1 over the turn that led from `before` to `after`."""

@@ -1,0 +1,185 @@
+"""Buttons, choices, text fields and lists. Each draws itself and declares its spot."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from game.ui.toolkit import theme
+from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import LEADING, Canvas
+from game.ui.toolkit.focus import Entry, Scroll, Spot, Ui
+from game.ui.toolkit.theme import (
+    BACK,
+    BODY,
+    FAINT,
+    LABEL,
+    LINE,
+    MUTED,
+    PAD,
+    PANEL,
+    RADIUS,
+    RAISED,
+    SMALL,
+    STRONG,
+    TEXT,
+    Colour,
+    mix,
+)
+
+Value = TypeVar("Value")
+
+
+def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
+    """Returns the room inside, below any title."""
+    canvas.fill(box, PANEL, RADIUS)
+    inside = box.inset(PAD, 10)
+    if title:
+        canvas.text(title, inside.cut_top(20, 6), LABEL, MUTED)
+    return inside
+
+
+def card(canvas: Canvas, box: Box) -> Box:
+    """The ground of whatever lies over a screen."""
+    canvas.rimmed(box, PANEL, 16, LINE)
+    return box
+
+
+def plate(ui: Ui, spot: Spot, colour: Colour = RAISED, rim: Colour | None = None) -> bool:
+    """The ground of anything that can be pressed, ringed while it has the focus. Returns whether it has."""
+    focused, ground = ui.add(spot), mix(colour, theme.WHITE, 0.08) if spot.box.has(ui.pointer) else colour
+    if focused:
+        ui.canvas.rimmed(spot.box, ground, 8, TEXT if colour == ui.accent else ui.accent, 2)
+    elif rim:
+        ui.canvas.rimmed(spot.box, ground, 8, rim)
+    else:
+        ui.canvas.fill(spot.box, ground, 8)
+    return focused
+
+
+def keycap(canvas: Canvas, key: str, box: Box, colour: Colour = LINE, ink: Colour = TEXT) -> None:
+    """Takes its room off the left of `box`."""
+    cap = box.cut_left(max(canvas.width(key, LABEL) + 12, 22), 6)
+    canvas.fill(cap.centred(cap.w, 22), colour, 5)
+    canvas.text(key, cap, LABEL, ink, 0.5)
+
+
+def button(ui: Ui, box: Box, label: str, press: Callable[[], object], primary: bool = False, name: str = "") -> None:
+    plate(ui, Spot(name or label, box, press), ui.accent if primary else RAISED)
+    ui.canvas.text(label, box.inset(6, 0), STRONG, BACK if primary else TEXT, 0.5)
+
+
+def choice(
+    ui: Ui,
+    box: Box,
+    name: str,
+    values: Sequence[Value],
+    value: Value,
+    choose: Callable[[Value], object],
+    show: Callable[[Value], str] = str,
+) -> None:
+    def adjust(step: int) -> None:
+        choose(values[(values.index(value) + step) % len(values) if value in values else 0])
+
+    focused = plate(ui, Spot(name, box, lambda: adjust(1), adjust, lambda across: adjust(-1 if across < 0.3 else 1)))
+    ui.canvas.text(show(value), box.inset(24, 0), BODY, TEXT, 0.5)
+    y = box.centre[1]
+    for tip, base in ((box.x + 10, box.x + 15), (box.right - 10, box.right - 15)) if len(values) > 1 else ():
+        ui.canvas.polygon([(base, y - 4.5), (tip, y), (base, y + 4.5)], ui.accent if focused else MUTED)
+
+
+def typed_text(ui: Ui, box: Box, text: str, selected: bool, hint: str = "") -> None:
+    """Text that is being edited, with its end in sight."""
+    canvas, y = ui.canvas, box.centre[1]
+    while text and canvas.width(text) > box.w:
+        text = text[1:]
+    width = canvas.width(text) if text else 0
+    if selected and text:
+        canvas.fill(Box(box.x - 2, y - 10, width + 4, 20), mix(BACK, ui.accent, 0.35), 3)
+    else:
+        canvas.fill(Box(box.x + width, y - 9, 1.5, 18), ui.accent)
+    canvas.text(text or hint, box, BODY, TEXT if text else FAINT)
+
+
+def text_field(
+    ui: Ui,
+    box: Box,
+    name: str,
+    value: str,
+    change: Callable[[str], object],
+    hint: str = "",
+    press: Callable[[], object] | None = None,
+) -> None:
+    """What it holds is selected when the focus comes, so typing replaces it."""
+    canvas, inside, entry = ui.canvas, box.inset(10, 0), Entry(value, change)
+    focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, entry=entry), BACK, LINE)
+    if focused or box.has(ui.pointer):
+        icon = inside.cut_right(22, 6)
+        ui.add(Spot(f"spell {name}", icon.inset(-6, 0), lambda: ui.spell(entry), focusable=False))
+        canvas.sprite("keyboard", icon.centre, 22, 1 if icon.inset(-6, 0).has(ui.pointer) else 0.5)
+    if focused:
+        typed_text(ui, inside, value, ui.focus.fresh, hint)
+    else:
+        canvas.text(value or hint, inside, BODY, TEXT if value else FAINT)
+
+
+def slider(
+    ui: Ui,
+    box: Box,
+    name: str,
+    share: float,
+    drag: Callable[[float], object],
+    adjust: Callable[[int], object],
+    marks: Sequence[float] = (),
+) -> None:
+    canvas, y = ui.canvas, box.centre[1]
+    focused = ui.add(Spot(name, box, adjust=adjust, point=drag, drags=True))
+    progress(ui, box.centred(box.w, 5), share)
+    for mark in marks:
+        x = box.at(mark, 0)[0]
+        canvas.polygon([(x - 5, y - 14), (x + 5, y - 14), (x, y - 6)], theme.BAD)
+    if focused:
+        canvas.dot(box.at(share, 0.5), 12, mix(BACK, ui.accent, 0.4))
+    canvas.dot(box.at(share, 0.5), 7.5, ui.accent)
+    canvas.dot(box.at(share, 0.5), 4.5, TEXT)
+
+
+def progress(ui: Ui, box: Box, share: float) -> None:
+    ui.canvas.fill(box, LINE, box.h / 2)
+    ui.canvas.fill(Box(box.x, box.y, box.w * share, box.h), ui.accent, box.h / 2)
+
+
+def _scroll_bar(ui: Ui, track: Box, name: str, scroll: Scroll) -> None:
+    def drag(share: float) -> None:
+        scroll.move(round(share * scroll.total - scroll.shown / 2) - scroll.first)
+
+    grip = track.inset(-7, 0)
+    ui.add(Spot(f"scroll {name}", grip, point=drag, drags=True, focusable=False))
+    thumb = max(track.h * scroll.shown / scroll.total, 24)
+    top = track.y + (track.h - thumb) * scroll.first / (scroll.total - scroll.shown)
+    ui.canvas.fill(Box(track.x, top, track.w, thumb), MUTED if grip.has(ui.pointer) else FAINT, 2.5)
+
+
+def rows(ui: Ui, box: Box, name: str, total: int, height: float, gap: float = 6) -> Iterator[tuple[int, Box]]:
+    """The rows of a scrolling list that are in sight."""
+    scroll = ui.focus.scrolls.setdefault(name, Scroll(box))
+    scroll.box, scroll.total, scroll.shown = box, total, max(int((box.h + gap) // (height + gap)), 1)
+    scroll.move(0)
+    ui.scrolls.append(scroll)
+    room = box.inset(0)
+    if total > scroll.shown:
+        _scroll_bar(ui, room.cut_right(5, 8), name, scroll)
+    for index in range(scroll.first, min(scroll.first + scroll.shown, total)):
+        yield index, room.cut_top(height, gap)
+
+
+def notice(canvas: Canvas, box: Box, title: str, advice: str) -> None:
+    """For an empty screen: what is missing, and what to do next."""
+    width = min(box.w - 2 * PAD, 480)
+    room = box.centred(width, 32 + len(canvas.lines(advice, width)) * BODY.size * LEADING)
+    canvas.text(title, room.cut_top(26, 6), theme.HEADING, TEXT, 0.5)
+    canvas.paragraph(advice, room, BODY, MUTED, 0.5)
+
+
+def badge(canvas: Canvas, box: Box, text: str, colour: Colour) -> None:
+    """A coloured dot and a word. Takes its room off the left of `box`."""
+    canvas.dot(box.cut_left(10, 6).centre, 4.5, colour)
+    box.cut_left(canvas.text(text, box, SMALL, colour), 14)

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ai.learners.dqn.config import DQN
+from ai.learners.ppo.config import PPO
+from ai.learners.qlearning.config import QLearning
+from ai.learners.registry import LEARNERS
+from game.options.errors import UserError
+from game.options.fields import show
+from game.snake.settings import Snake
+from game.storage.folders import ROOT
+from game.storage.names import file_name
+from game.storage.writing import replacing
+
+
+@pytest.mark.parametrize("typed", ["12X8", "12×8", " 12 x 8 ", "１２x８"])
+def test_a_size_can_be_typed_in_any_usual_way(typed):
+    assert Snake(size=typed) == Snake()
+
+
+def test_names_and_numbers_can_be_typed_in_any_usual_way():
+    assert QLearning(exploration="Max_Boltzmann ", training_games="10,000") == QLearning()
+    assert DQN(step_reward="−0.1", games="4e5", curriculum="IEE") == DQN()
+    assert PPO(steps="5_000_000", mask="ON") == PPO()
+    assert PPO(steps="5 M", learning_rate="0,004", discount=" ,99", batch="1\u202f024", clip="2E-1") == PPO()
+    assert QLearning(training_games="10k", temperature="1,000.5").temperature == 1000.5
+
+
+def test_a_mistyped_name_gets_the_nearest_match():
+    with pytest.raises(UserError, match="Did you mean 'max-boltzmann'"):
+        QLearning(exploration="max-boltzman")
+
+
+@pytest.mark.parametrize("typed", ["0", "-1", "nan", "inf", "1e400", "9" * 5000, "1.5", "1,5", "", "k", "many"])
+def test_an_impossible_count_is_refused_with_the_range(typed):
+    with pytest.raises(UserError, match="generations must be a whole number from 1 to 1,000,000"):
+        QLearning(generations=typed)
+
+
+@pytest.mark.parametrize("kind", LEARNERS.values())
+def test_every_default_reads_back_from_its_text(kind):
+    assert kind.of({name: show(option.default) for name, option in kind.options().items()}) == kind()
+
+
+@given(st.text())
+def test_any_text_is_either_a_safe_file_name_or_refused(text):
+    try:
+        name = file_name(text)
+    except UserError:
+        return
+    assert (ROOT / name).parent == ROOT
+    assert (ROOT / name).name == name
+    assert not name.startswith(".")
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_names_it(tmp_path):
+    path = tmp_path / "kept"
+    path.write_text("old")
+    with pytest.raises(OSError, match="kept"), replacing(path) as draft:
+        draft.write_text("half")
+        raise OSError(28, "No space left on device")
+    assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,47 @@
+import threading
+
+import pygame
+
+from game.snake.settings import Snake
+from game.ui.screens.replay_screen import ReplayScreen
+
+from boards import played
+from commands import eventually
+from driver import key_event
+
+
+def picture(person):
+    return pygame.image.tobytes(person.window.native.get_surface(), "RGB")
+
+
+def test_the_window_moves_and_answers_while_something_loads(person):
+    loaded, opened = threading.Event(), []
+    person.window.wait_for("Loading", loaded.wait, opened.append)
+    person.wait(0.5)
+    before = picture(person)
+    person.wait(0.3)
+    assert picture(person) != before
+    person.send(key_event(pygame.KEYDOWN, "esc"))
+    loaded.set()
+    person.wait(0.3)
+    assert (person.where, opened) == ("Home", [])
+
+
+def test_an_export_shows_how_far_it_is_and_leaves_nothing_if_it_is_cancelled(person, saves):
+    person.open(lambda window: ReplayScreen(window, played(Snake(), 1).replay()))
+    person.press("e")
+    person.screen.answers[1].run()
+    meter = person.screen.meter
+    person.until(lambda: meter.share > 0)
+    person.send(key_event(pygame.KEYDOWN, "esc"))
+    eventually(lambda: not list((saves / "exports").iterdir()))
+    assert meter.share < 0.9
+
+
+def test_homes_bots_alone_are_redrawn_and_it_looks_as_if_everything_was(person):
+    person.until(lambda: person.screen.demo)
+    for _ in range(60):
+        person.wait(0.2)
+        moved = picture(person)
+        person.window.draw()
+        assert picture(person) == moved
