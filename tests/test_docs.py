@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-import main
+from ai.cli.program import build_parser
 from game.storage.folders import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -19,7 +19,7 @@ def test_every_command_in_the_manual_is_one_that_the_program_takes():
     assert len(commands) > 30
     for words in commands:
         if words not in (["test"], ["--help"]):
-            assert main.build_parser().parse_args(words).command in main.COMMANDS
+            assert callable(build_parser().parse_args(words).action)
 
 
 @pytest.mark.parametrize("number", [0, 1])

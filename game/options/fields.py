@@ -3,12 +3,12 @@
 import dataclasses
 import functools
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from game.options.errors import UserError, pick, plain
+from game.options.numbers import is_ambiguous_count, parse_number
 
 
 class Size(NamedTuple):
@@ -20,17 +20,6 @@ class Size(NamedTuple):
 
     def holds(self, other: "Size") -> bool:
         return other.width <= self.width and other.height <= self.height
-
-
-def _as_number(typed: str) -> float:
-    """Takes 10,000, 10 000, 1e4 and 10k alike, and 0,5 as a half. A whole number keeps all its digits."""
-    text = unicodedata.normalize("NFKC", typed).strip().casefold().replace("−", "-")
-    if re.match(r"-?[1-9]\d{0,2}([, ]\d{3})+(?![\d,])", text):
-        text = re.sub("[, ]", "", text)
-    if text.isdecimal():
-        return int(text)
-    power = {"k": "e3", "m": "e6"}.get(text[-1:])
-    return float((text[:-1].strip() + power if power else text).replace(",", "."))
 
 
 @dataclass(frozen=True)
@@ -71,8 +60,10 @@ class Option:
 
     def _number(self, name: str, given: object) -> float:
         whole = isinstance(self.default, int)
+        if whole and isinstance(given, str) and is_ambiguous_count(given):
+            raise UserError(f"{name} '{given}' is ambiguous: the dot may mark thousands or decimals. Leave it out.")
         try:
-            number = _as_number(str(given))
+            number = parse_number(str(given))
             if self.low <= number <= self.high and (not whole or number == int(number)):
                 return int(number) if whole else float(number)
         except ValueError:
@@ -112,8 +103,8 @@ class Options:
     """A dataclass of `option` fields. Every instance holds clean, checked values."""
 
     def __post_init__(self) -> None:
-        for name, about in self.options().items():
-            object.__setattr__(self, name, about.read(name, getattr(self, name)))
+        for name, field in self.options().items():
+            object.__setattr__(self, name, field.read(name, getattr(self, name)))
 
     @classmethod
     @functools.cache
@@ -127,8 +118,12 @@ class Options:
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         """The reverse of `stored`, for a file of any age."""
-        earlier = {name: about.before for name, about in cls.options().items() if about.before is not None}
+        earlier = {name: field.before for name, field in cls.options().items() if field.before is not None}
         return cls.of(earlier | dict(stored))
+
+    def unused(self, context: Any) -> dict[str, str]:
+        """The options that would have no effect in `context`, each with the reason. Typing their flags is refused."""
+        return {}
 
     def but(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)

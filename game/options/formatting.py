@@ -15,11 +15,20 @@ def quantity(number: float) -> str:
 def figure(number: float, beside: float = 0) -> str:
     """To the precision that matters for a score or a rate, or for a larger one `beside` it: 0.882, 12.5, 412"""
     size = max(abs(number), beside)
-    return signed(f"{number:,.{0 if size >= 100 else 1 if size >= 2 else 3}f}")
+    if size >= 100:
+        decimals = 0
+    elif size >= 2:
+        decimals = 1
+    else:
+        decimals = 3
+    return signed(f"{number:,.{decimals}f}")
 
 
 def between(interval: Sequence[float] | None) -> str:
-    return " to ".join(figure(end, max(map(abs, interval))) for end in interval) if interval else "–"
+    if not interval:
+        return "–"
+    largest = max(map(abs, interval))
+    return " to ".join(figure(end, largest) for end in interval)
 
 
 def date_of(timestamp: float) -> str:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ai.cli.arguments import build_parser
+from ai.cli.program import build_parser
 from ai.experiments.studies.designs import STUDIES, trials
 from ai.experiments.studies.report import write_report
 from ai.experiments.studies.results import load_results

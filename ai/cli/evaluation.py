@@ -1,0 +1,107 @@
+"""`eval` and `tournament`."""
+
+import functools
+from pathlib import Path
+
+from ai.cli.command import Arguments, Report, add_command, add_game, game_settings
+from ai.cli.output import progress_bar, table
+from game.options.errors import UserError
+from game.options.fields import CORES, SEED, Option
+from game.options.flags import Parser
+from game.options.formatting import between, counted, figure, label
+from game.storage.folders import export_path
+
+
+def add_commands(root: Parser) -> None:
+    parser = add_command(root, "eval", "Measure a player over many games.", evaluate_player, describe_evaluation)
+    add_game(parser)
+    parser.add_argument("--player", required=True, metavar="PLAYER")
+    parser.add_list("--opponent", "PLAYER", help="Bomberman's other seats. (scripted)")
+    parser.add_argument("--bare", action="store_true", help="Take away the bot's action mask and search.")
+    parser.add_option("--games", Option(1000, "Games to play.", 1, 10_000_000))
+    parser.add_option("--seed", SEED)
+
+    description = "Rank players on the same seeds, from every seat."
+    parser = add_command(root, "tournament", description, tournament, describe_tournament)
+    add_game(parser)
+    parser.add_list("--players", "PLAYER", required=True)
+    parser.add_option("--games", Option(50, "Seeds that each line-up plays.", 1, 10_000))
+    parser.add_option("--seed", SEED)
+    parser.add_option("--cores", CORES)
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="Where the replays go.")
+
+
+def evaluate_player(arguments: Arguments) -> Report:
+    from ai.agents.bot import Bot
+    from ai.agents.registry import load_player
+    from ai.training.processes import cores
+    from game.core.evaluation import evaluate
+    from game.core.players import ExternalPlayer
+    from game.core.rng import game_seeds
+
+    settings = game_settings(arguments)
+    free_seats = settings.per_board - 1
+    if len(arguments.opponent) > free_seats:
+        raise UserError(f"{settings} has room for {free_seats} opponents, not {len(arguments.opponent)}.")
+    name = arguments.player
+    player = load_player(name, settings)
+    if arguments.bare:
+        if not isinstance(player, Bot):
+            raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
+        player = player.but(mask=False, search=False)
+    opponents = [load_player(opponent, settings) for opponent in arguments.opponent or ["scripted"]]
+    threads = 1 if any(isinstance(seated, ExternalPlayer) for seated in (player, *opponents)) else cores()
+    seeds = game_seeds("eval", arguments.seed, arguments.games)
+    with progress_bar(name, arguments.games) as show:
+        results = evaluate(settings, player, opponents, seeds, lambda done: show(done, ""), threads)
+    arguments.describe = functools.partial(describe_evaluation, trained=isinstance(player, Bot))
+    return results.report() | {"aids": list(getattr(player, "aids", ()))}
+
+
+def _measures(report: Report) -> list[str]:
+    return [name for name in report if f"{name}_ci" in report]
+
+
+def describe_evaluation(report: Report, trained: bool = False) -> str:
+    """A script is hand-written from end to end, so only a `trained` bot is said to have no aids."""
+    header = (counted(report["games"], "game"), "mean", "95% interval")
+    rows = [(label(name), figure(report[name]), between(report[f"{name}_ci"])) for name in _measures(report)]
+    endings = ", ".join(f"{name} {share:.1%}" for name, share in report["endings"].items())
+    lines = [table(header, rows), f"Endings: {endings}"]
+    if trained or report["aids"]:
+        lines.append(f"Aids: {', '.join(report['aids']) or 'none'}")
+    if report.get("missed_turns"):
+        lines.append(f"Missed turns: {report['missed_turns']:,}")
+    return "\n".join(lines)
+
+
+def tournament(arguments: Arguments) -> Report:
+    from ai.experiments.tournament import hold_tournament
+
+    settings = game_settings(arguments)
+    folder = arguments.out or export_path("tournament", "")
+    with progress_bar("tournament") as show:
+        return hold_tournament(
+            settings, arguments.players, arguments.games, arguments.seed, folder, arguments.cores, show
+        )
+
+
+def _standings(rows: list[Report]) -> str:
+    columns = {"PLAYER": [row["name"] for row in rows]}
+    if "rating" in rows[0]:
+        columns["RATING"] = [f"{row['rating']:.1f} ± {row['uncertainty']:.1f}" for row in rows]
+    for name in _measures(rows[0]):
+        heading = f"{label(name).upper()} (95% INTERVAL)"
+        columns[heading] = [f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for row in rows]
+    if any(row.get("missed_turns") for row in rows):
+        columns["MISSED TURNS"] = [f"{row['missed_turns']:,}" for row in rows]
+    return table(list(columns), zip(*columns.values(), strict=True))
+
+
+def describe_tournament(report: Report) -> str:
+    lines = [_standings(report["table"])]
+    if "draw_rate" in report:
+        seats = ", ".join(f"{rate:.1%}" for rate in report["seat_win_rates"])
+        lines.append(f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {seats}.")
+    lines.append(f"{counted(report['games'], 'game')}, whose replays are in {report['replays']}")
+    return "\n".join(lines)

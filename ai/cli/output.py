@@ -1,0 +1,68 @@
+"""Tables for standard output, and progress bars for standard error."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ai.cli.command import Report
+from game.options.formatting import counted
+
+ShowProgress = Callable[[float, str], None]  # takes the amount done, and a note
+UNLIMITED_WIDTH = 1_000_000
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A line for each row, never wrapped or cut, so that it can be searched. No cell is read as markup."""
+    from rich.console import Console
+    from rich.segment import Segment
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table.grid(padding=(0, 2))
+    columns = []
+    for cells in zip(header, *rows, strict=True):
+        grid.add_column(no_wrap=True)
+        columns.append(Text("\n".join(" ".join(str(cell).split()) for cell in cells)))
+    grid.add_row(*columns)  # rich lays out one tall cell several times faster than many short ones
+    lines = Segment.split_lines(Console(width=UNLIMITED_WIDTH).render(grid))
+    return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+
+
+def describe_saved(report: Report) -> str:
+    if "games" in report:
+        return f"Saved {report['file']}, with {counted(report['games'], 'game')}"
+    return f"Saved {report['file']}"
+
+
+@contextlib.contextmanager
+def _live_bar(title: str, total: float) -> Iterator[ShowProgress]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+    )
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True) as bar:
+        task = bar.add_task(title, total=total, note="starting")
+        yield lambda done, note: bar.update(task, completed=done, note=note)
+
+
+def _line_each_tenth(title: str, total: float) -> ShowProgress:
+    written = {0}
+
+    def write(done: float, note: str) -> None:
+        tenth = int(10 * done / total)
+        if tenth not in written:
+            written.add(tenth)
+            print(f"{title}: {min(done / total, 1):.0%} {note}", file=sys.stderr, flush=True)
+
+    return write
+
+
+def progress_bar(title: str, total: float = 1) -> contextlib.AbstractContextManager[ShowProgress]:
+    if sys.stderr.isatty():
+        return _live_bar(title, total)
+    return contextlib.nullcontext(_line_each_tenth(title, total))
