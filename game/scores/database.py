@@ -1,17 +1,23 @@
-"""Opens `scores.db`, and refuses a file that is not one without touching it."""
+"""Opens `scores.db`, migrates an old one, and refuses a file that is not one without touching it."""
 
 import contextlib
 import sqlite3
+import time
+import urllib.parse
 from collections.abc import Iterator
 from pathlib import Path
 
 from game.options.errors import UserError
+from game.scores.attempts import number_attempts
+from game.scores.identity import remember_alias
+from game.storage.formats import Format
 
-VERSION = 1
 APPLICATION_ID = 0x46754661  # "FuFa"
 SIZE_LIMIT = 2_000_000_000
+LOCK_TIMEOUT = 10  # seconds
 
-SCHEMA = """
+# A new database starts from this and goes through every migration. A `terms` column holds a `Conditions.key`.
+FIRST_SCHEMA = """
 CREATE TABLE people (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
@@ -55,41 +61,133 @@ CREATE INDEX games_by_person ON games (person);
 """
 
 
+def _add_aliases(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Version 2 knows merged people by id and name. Merging in version 1 could also leave two first attempts."""
+    db.execute("""CREATE TABLE aliases (
+        id TEXT PRIMARY KEY,          -- derived from a person's id and name on another machine
+        person TEXT NOT NULL REFERENCES people ON DELETE CASCADE
+    ) STRICT""")
+    db.execute("CREATE INDEX sets_by_person ON sets (person)")
+    for person, name in db.execute("SELECT id, name FROM people WHERE NOT local").fetchall():
+        remember_alias(db, person, name, person)
+    for (person,) in db.execute("SELECT person FROM sets GROUP BY person HAVING count(*) > 1").fetchall():
+        number_attempts(db, person)
+    return db
+
+
+FORMAT = Format("score database", (_add_aliases,))
+
+
 @contextlib.contextmanager
-def connected(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """One transaction. A database that does not exist reads as empty, and is made by the first write."""
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction, which includes any migration: a kill leaves the file as it was. It makes a missing file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _explaining(path), _connection(path) as db:
+        _begin_writing(db)
+        _migrate(db, path)
+        yield db
+        db.execute("COMMIT")
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction. A missing file reads as empty. An old one is migrated first, in place if it can be written."""
+    is_blank = not path.exists() or not path.stat().st_size
+    with _explaining(path), _connection(":memory:" if is_blank else path) as db:
+        if 0 < _version(db, path) < FORMAT.version:
+            with contextlib.suppress(UserError), writing(path):  # damage is met again, and reported, in the copy
+                pass
+        with _migrated(db, path) as current:
+            yield current
+
+
+@contextlib.contextmanager
+def reading_foreign(path: Path) -> Iterator[sqlite3.Connection]:
+    """Like `reading`, for someone else's file, which is never written to."""
+    read_only = f"file:{urllib.parse.quote(bytes(path), safe='')}?mode=ro"
+    with _explaining(path), _connection(read_only) as db, _migrated(db, path) as current:
+        yield current
+
+
+@contextlib.contextmanager
+def _explaining(path: Path) -> Iterator[None]:
     if path.exists() and path.stat().st_size > SIZE_LIMIT:
         raise UserError(f"{path} is too large for a score database: the limit is {SIZE_LIMIT:,} bytes.")
-    if write:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    is_blank = not write and not (path.exists() and path.stat().st_size)
     try:
-        with contextlib.closing(
-            sqlite3.connect(":memory:" if is_blank else path, timeout=10, isolation_level=None)
-        ) as db:
-            db.row_factory = sqlite3.Row
-            db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA trusted_schema = OFF")
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            _check_or_create(db, path)
-            yield db
-            db.execute("COMMIT")
+        yield
     except sqlite3.Error as error:
-        raise UserError(f"The score database {path} cannot be used: {error}.") from error
+        cause = str(error)
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY_ROLLBACK:
+            cause = "a save was cut off. Open Baselines once on its own machine to mend it"
+        raise UserError(f"The score database {path} cannot be used: {cause}.") from error
     except KeyError as error:
         raise UserError(f"The score database {path} is damaged: it has no row for {error}.") from error
 
 
-def _check_or_create(db: sqlite3.Connection, path: Path) -> None:
-    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
-    if application == 0 and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        for statement in [
-            *SCHEMA.split(";"),
-            f"PRAGMA application_id = {APPLICATION_ID}",
-            f"PRAGMA user_version = {VERSION}",
-        ]:
-            db.execute(statement)
-    elif application != APPLICATION_ID:
+@contextlib.contextmanager
+def _connection(target: Path | str) -> Iterator[sqlite3.Connection]:
+    """`target` is a path, or one of SQLite's own forms of name."""
+    db = sqlite3.connect(target, timeout=LOCK_TIMEOUT, isolation_level=None, uri=isinstance(target, str))
+    with contextlib.closing(db):
+        db.row_factory = sqlite3.Row
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA trusted_schema = OFF")
+        yield db
+
+
+def _begin_writing(db: sqlite3.Connection) -> None:
+    """SQLite's own wait tries only ten times a second, and so can miss every gap between another program's saves."""
+    deadline = time.monotonic() + LOCK_TIMEOUT
+    db.execute("PRAGMA busy_timeout = 0")
+    while not db.in_transaction:
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.001)
+    db.execute(f"PRAGMA busy_timeout = {LOCK_TIMEOUT * 1000}")
+
+
+@contextlib.contextmanager
+def _migrated(db: sqlite3.Connection, path: Path) -> Iterator[sqlite3.Connection]:
+    """The database itself if it is up to date, or else a temporary copy that is."""
+    db.execute("BEGIN")
+    if _version(db, path) == FORMAT.version:
+        yield db
+        return
+    with _connection("") as copy:
+        db.backup(copy)
+        copy.execute("BEGIN")
+        _migrate(copy, path)
+        yield copy
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    """0 for a database with nothing in it."""
+    query = """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+        FROM pragma_application_id, pragma_user_version"""
+    application, version, tables = db.execute(query).fetchone()
+    if application == 0 and not tables:
+        return 0
+    if application != APPLICATION_ID:
         raise UserError(f"{path} is another program's database, not Fuse & Fang's scores.")
-    elif version > VERSION:
-        raise UserError(f"A newer Fuse & Fang wrote {path} (version {version}). Upgrade to open it.")
+    return int(version)
+
+
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    version = _version(db, path)
+    if version == FORMAT.version:
+        return
+    if version == 0:
+        for statement in FIRST_SCHEMA.split(";"):
+            db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        version = 1
+    try:
+        FORMAT.upgrade(db, version)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise UserError(f"The score database {path} is damaged: {error}") from error
+    db.execute(f"PRAGMA user_version = {FORMAT.version}")

@@ -1,34 +1,24 @@
 """Takes in other machines' scores, each checked against its replay."""
 
+import collections
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from game.options.errors import UserError
-from game.scores.protocol import SET_SIZE
-from game.scores.store import Scores, insert, is_date, people_in, replay_with, result_columns, set_seeds
+from game.scores.attempts import number_attempts
+from game.scores.database import reading_foreign
+from game.scores.identity import derived_id, person_here
+from game.scores.store import Scores, insert, people_in
+from game.scores.verifying import Claim, Row, verify
 from game.session.conditions import read_conditions
-from game.session.match import rerun
-from game.storage.names import tidy_name
 
-Row = dict[str, Any]
-_FIELDS = {
-    "people": ("id", "name"),
-    "sets": ("id", "person", "level", "terms", "size", "attempt", "started"),
-    "games": ("id", "person", "kind", "terms", "set_id", "number", "seed", "player", "started", "ending", "score",
-              "won", "turns", "fill"),
-}  # fmt: skip
-
-
-class Claim(NamedTuple):
-    """A game in another database, with the rows that it depends on."""
-
-    game: Row
-    person: Row | None
-    of_set: Row | None
-    packed: bytes | None
+_COLUMNS = {
+    "people": "id, name",
+    "sets": "id, person, level, terms, size, attempt, started",
+    "games": "id, person, kind, terms, set_id, number, seed, player, started, ending, score, won, turns, fill",
+}
 
 
 @dataclass
@@ -39,99 +29,100 @@ class Merged:
     refused: list[dict[str, str]] = field(default_factory=list)
 
     def refuse(self, claim: Claim, reason: str) -> None:
-        name = claim.person["name"] if claim.person else "nobody"
+        name = claim.person.get("name", "nobody")
         self.refused.append({"game": str(claim.game["id"]), "name": str(name), "reason": reason})
 
 
-def _verify(game: Row, person: Row | None, of_set: Row | None, packed: bytes | None) -> None:
-    """Raises `ValueError` unless the game is what it claims to be."""
-    if person is None:
-        raise ValueError("its person is missing")
-    tidy_name(person["name"])
-    conditions = read_conditions(game["terms"])
-    if not is_date(game["started"]) or game["terms"] != conditions.key():
-        raise ValueError("its date or terms are not ones that the program writes")
-    if (game["kind"] == "set") != (of_set is not None):
-        raise ValueError("its set is missing")
-    if of_set:
-        if (of_set["person"], of_set["terms"]) != (game["person"], game["terms"]):
-            raise ValueError("it does not match its set")
-        if (
-            not 0 <= game["number"] < min(of_set["size"], SET_SIZE.high)
-            or game["seed"] != set_seeds(game["number"] + 1)[-1]
-        ):
-            raise ValueError("it was not played on the set's seed")
-    if game["ending"] is None and game["score"] is None:
-        return  # cut off by a crash: it claims nothing
-    if packed is None:
-        raise ValueError("it has no replay")
-    replay = replay_with(packed, game["player"])
-    if (replay.setup.settings, replay.setup.seed, replay.setup.length) != (
-        conditions.settings,
-        game["seed"],
-        conditions.length,
-    ):
-        raise ValueError("its replay is of another game")
-    for name, value in result_columns(rerun(replay), game["player"]).items():
-        if game[name] != value:
-            raise ValueError(f"its replay gives {name} {value}, not {game[name]}")
-
-
 def _rows(db: sqlite3.Connection, table: str) -> dict[str, Row]:
-    return {row["id"]: dict(row) for row in db.execute(f"SELECT {', '.join(_FIELDS[table])} FROM {table}")}
+    return {row["id"]: dict(row) for row in db.execute(f"SELECT {_COLUMNS[table]} FROM {table}")}
 
 
 def _claims(path: Path) -> list[Claim]:
-    if not path.is_file() or not path.stat().st_size:
-        raise UserError(f"There is no score database at {path}." if not path.is_file() else f"{path} is empty.")
-    with Scores(path).reading() as db:
-        people, sets = _rows(db, "people"), _rows(db, "sets")
+    if not path.is_file():
+        raise UserError(f"There is no score database at {path}.")
+    if not path.stat().st_size:
+        raise UserError(f"{path} is empty.")
+    with reading_foreign(path) as db:
+        people = _rows(db, "people")
+        sets = _rows(db, "sets")
         replays = dict(db.execute("SELECT id, replay FROM replays").fetchall())
         return [
-            Claim(game, people.get(game["person"]), sets.get(game["set_id"]), replays.get(id_))
-            for id_, game in _rows(db, "games").items()
+            Claim(game, people.get(game["person"], {}), sets.get(game["set_id"], {}), replays.get(game_id))
+            for game_id, game in _rows(db, "games").items()
         ]
 
 
 def merge(scores: Scores, paths: Sequence[Path], on_progress: Callable[[float], None] = lambda share: None) -> Merged:
-    """Adds the games in other databases that replay to their stated result. People are told apart by id.
+    """Adds the games in other databases that replay to their stated result.
 
     If any of the files cannot be read, nothing is added.
     """
-    claims, merged, sound = [claim for path in paths for claim in _claims(path)], Merged(), {}
+    claims = [claim for path in paths for claim in _claims(path)]
     with scores.reading() as db:
         finished = dict(db.execute("SELECT id, ending IS NOT NULL FROM games").fetchall())
+    merged = Merged()
+    verified: dict[str, Claim] = {}
+    shared_games = collections.defaultdict(list)  # ids of those that are here already, by set and name
     for number, claim in enumerate(claims):
-        id_, has_ended = claim.game["id"], claim.game["ending"] is not None
-        if id_ in finished and (finished[id_] or not has_ended):
+        game_id = claim.game["id"]
+        has_ended = claim.game["ending"] is not None
+        if game_id in finished and (finished[game_id] or not has_ended):
             merged.already_here += 1
+            shared_games[claim.game["set_id"], claim.person.get("name")].append(game_id)
             continue
         try:
-            _verify(*claim)
-            sound[id_], finished[id_] = claim, has_ended
+            verify(claim)
+            verified[game_id] = claim
+            finished[game_id] = has_ended
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             merged.refuse(claim, str(error))
         on_progress(number / len(claims))
     with scores.writing() as db:  # held only now, so that a window can go on saving while games are replayed
-        before = len(people_in(db))
-        for claim in sound.values():
+        people_before = len(people_in(db))
+        for claim in verified.values():
             db.execute("SAVEPOINT game")
             try:
-                _add(db, *claim)
+                _add(db, claim, shared_games[claim.game["set_id"], claim.person["name"]])
                 merged.added += 1
             except sqlite3.IntegrityError as error:
                 db.execute("ROLLBACK TO game")
                 merged.refuse(claim, f"it clashes with a game that is here ({error})")
             db.execute("RELEASE game")
-        merged.people_added = len(people_in(db)) - before
+        merged.people_added = len(people_in(db)) - people_before
     return merged
 
 
-def _add(db: sqlite3.Connection, game: Row, person: Row | None, of_set: Row | None, packed: bytes | None) -> None:
-    for table, row in (("people", person and person | {"local": 0}), ("sets", of_set)):
-        if row and not db.execute(f"SELECT 1 FROM {table} WHERE id = ?", (row["id"],)).fetchone():
-            insert(db, table, row)
+def _add(db: sqlite3.Connection, claim: Claim, shared_games: Sequence[str]) -> None:
+    person = person_here(db, claim.person["id"], claim.person["name"])
+    ours = {"person": person, "terms": read_conditions(claim.game["terms"]).key()}
+    game = claim.game | ours
+    if claim.of_set:
+        game["set_id"] = _set_here(db, claim.of_set | ours, claim.person["name"], shared_games)
     db.execute("DELETE FROM games WHERE id = ? AND ending IS NULL", (game["id"],))  # it has since been finished
     insert(db, "games", game)
-    if packed is not None:
-        insert(db, "replays", {"id": game["id"], "replay": packed})
+    if claim.packed_replay is not None:
+        insert(db, "replays", {"id": game["id"], "replay": claim.packed_replay})
+    if claim.of_set:
+        number_attempts(db, person)
+
+
+def _set_here(db: sqlite3.Connection, of_set: Row, name: str, shared_games: Sequence[str]) -> str:
+    """The set's id in this database, to which it is added if need be.
+
+    When several people went on with one set, on copies of a saves folder, each gets a set of their own. It starts
+    with the games from before the copying, as it does on their own machine.
+    """
+    for set_id in (of_set["id"], derived_id(of_set["id"], name)):
+        owner = db.execute("SELECT person FROM sets WHERE id = ?", (set_id,)).fetchone()
+        if owner is None:
+            break
+        if owner["person"] == of_set["person"]:
+            return str(set_id)
+    insert(db, "sets", of_set | {"id": set_id})
+    for game_id in shared_games:
+        query = f"SELECT {_COLUMNS['games']} FROM games WHERE id = ? AND set_id = ?"
+        if game := db.execute(query, (game_id, of_set["id"])).fetchone():
+            copy_id = derived_id(game_id, name)
+            insert(db, "games", dict(game) | {"id": copy_id, "person": of_set["person"], "set_id": set_id})
+            db.execute("INSERT INTO replays SELECT ?, replay FROM replays WHERE id = ?", (copy_id, game_id))
+    return str(set_id)

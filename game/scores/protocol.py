@@ -1,9 +1,10 @@
 """The choices in recording a baseline."""
 
 from game.options.fields import Option
+from game.session.pace import PACES
 
-TURN_BY_TURN = "turn by turn"
-PACES = {"slow": 0.65, "normal": 1.0, "fast": 1.5, TURN_BY_TURN: 1.0}  # times the game's own pace
+__all__ = ["EXPERIENCE", "EXPERIENCE_LEVELS", "PACE", "PACES", "SET_SIZE"]
+
 EXPERIENCE_LEVELS = ("novice", "experienced")
 
 EXPERIENCE = Option(EXPERIENCE_LEVELS[0], "How well the person knows the game.", choices=EXPERIENCE_LEVELS)

@@ -4,13 +4,15 @@ import contextlib
 import sqlite3
 import time
 import uuid
+from collections.abc import Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from game.core.rng import game_seeds
 from game.options.errors import UserError, pick, plain
-from game.scores.database import connected
+from game.scores import database
+from game.scores.attempts import number_attempts
 from game.scores.protocol import EXPERIENCE_LEVELS, SET_SIZE
 from game.session.conditions import Conditions, read_conditions
 from game.session.match import Match
@@ -46,6 +48,10 @@ class RecordedSet:
     attempt: int
     begun: int  # games begun: one that was cut off is not played again
 
+    @property
+    def is_part_way(self) -> bool:
+        return 0 < self.begun < self.size
+
 
 @dataclass(frozen=True)
 class SavedGame:
@@ -77,14 +83,19 @@ def replay_with(packed: bytes, player: int) -> Replay:
     return replay
 
 
+def placeholders(values: Sized) -> str:
+    return ", ".join("?" * len(values))
+
+
 def insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> None:
     """The table's and the columns' names are ours. Values are always bound."""
-    db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", tuple(row.values()))
+    db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({placeholders(row)})", tuple(row.values()))
 
 
 def people_in(db: sqlite3.Connection) -> dict[str, Person]:
     rows = db.execute("SELECT id, name FROM people ORDER BY local DESC, name").fetchall()
-    people, seen = {}, set()
+    people = {}
+    seen = set()
     for id_, name in rows:
         people[id_] = Person(id_, name, f"{name} #{id_[:4]}" if plain(name) in seen else name)
         seen.add(plain(name))
@@ -96,10 +107,10 @@ class Scores:
         self.path = path or saves() / "scores.db"
 
     def reading(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
-        return connected(self.path)
+        return database.reading(self.path)
 
     def writing(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
-        return connected(self.path, write=True)
+        return database.writing(self.path)
 
     def people(self) -> list[Person]:
         with self.reading() as db:
@@ -112,7 +123,8 @@ class Scores:
             local = db.execute("SELECT id, name FROM people WHERE local").fetchall()
             id_ = next((id_ for id_, known in local if plain(known) == plain(name)), None)
             if id_ is None:
-                insert(db, "people", {"id": (id_ := str(uuid.uuid4())), "name": name, "local": 1})
+                id_ = str(uuid.uuid4())
+                insert(db, "people", {"id": id_, "name": name, "local": 1})
             return people_in(db)[id_]
 
     def rename(self, person: Person, name: str) -> None:
@@ -134,15 +146,23 @@ class Scores:
         with self.reading() as db:
             people = people_in(db)
             return [
-                RecordedSet(id_, people[person], level, self.conditions(conditions), *counts)
-                for id_, person, level, conditions, *counts in db.execute(query)
+                RecordedSet(id_, people[person], level, self.conditions(key), *counts)
+                for id_, person, level, key, *counts in db.execute(query)
             ]
 
     def conditions(self, key: str) -> Conditions:
         try:
             return read_conditions(key)
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise UserError(f"The score database {self.path} is damaged: {error}") from error
+
+    def _keys(self, db: sqlite3.Connection, kind: str) -> list[str]:
+        return [key for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))]
+
+    def keys_meaning(self, conditions: Conditions, kind: str) -> list[str]:
+        """Every form in which games of this kind have these conditions stored."""
+        with self.reading() as db:
+            return [key for key in self._keys(db, kind) if self.conditions(key) == conditions]
 
     def date(self, timestamp: float) -> float:
         if not is_date(timestamp):
@@ -150,7 +170,7 @@ class Scores:
         return timestamp
 
     def open_set(self, person: Person, level: str, conditions: Conditions, size: int) -> RecordedSet:
-        """The person's unfinished set under these terms, or else a new one.
+        """The person's unfinished set under these conditions, or else a new one.
 
         Having met these seeds before, at any pace, makes it a later attempt.
         """
@@ -159,8 +179,9 @@ class Scores:
             for known in self.sets()
             if known.person.id == person.id and known.conditions.settings == conditions.settings
         ]
-        if unfinished := [known for known in mine if known.conditions == conditions and 0 < known.begun < known.size]:
-            return unfinished[0]
+        for known in mine:
+            if known.conditions == conditions and known.is_part_way:
+                return known
         row = {
             "id": str(uuid.uuid4()),
             "person": person.id,
@@ -199,6 +220,8 @@ class Scores:
             if db.execute("SELECT 1 FROM games WHERE set_id = ? AND number = ?", (set_id, number)).fetchone():
                 raise UserError("Another window is already playing this game of the set.")
             insert(db, "games", row)
+            if number == 0:  # another set may have been begun or merged in since this one was opened
+                number_attempts(db, person.id)
         return str(row["id"])
 
     def finish(self, game: str, match: Match, player: int) -> None:
@@ -214,8 +237,8 @@ class Scores:
         with self.reading() as db:
             people = people_in(db)
             return [
-                SavedGame(id_, people[person], kind, self.conditions(conditions), self.date(started), *result)
-                for id_, person, kind, conditions, started, *result in db.execute(query, values)
+                SavedGame(id_, people[person], kind, self.conditions(key), self.date(started), *result)
+                for id_, person, kind, key, started, *result in db.execute(query, values)
             ]
 
     def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
@@ -226,15 +249,13 @@ class Scores:
             return db.execute("SELECT count(*) FROM games").fetchone()[0]
 
     def high_scores(self, conditions: Conditions, count: int = 10) -> list[SavedGame]:
-        clause = "WHERE kind = 'casual' AND terms = ? AND score IS NOT NULL ORDER BY score DESC LIMIT ?"
-        return self._games(clause, (conditions.key(), count))
+        keys = self.keys_meaning(conditions, "casual")
+        matching = f"kind = 'casual' AND terms IN ({placeholders(keys)}) AND score IS NOT NULL"
+        return self._games(f"WHERE {matching} ORDER BY score DESC LIMIT ?", (*keys, count))
 
     def conditions_played(self, kind: str) -> list[Conditions]:
         with self.reading() as db:
-            return [
-                self.conditions(key)
-                for (key,) in db.execute("SELECT DISTINCT terms FROM games WHERE kind = ?", (kind,))
-            ]
+            return list(dict.fromkeys(self.conditions(key) for key in self._keys(db, kind)))
 
     def replay(self, game: str) -> Replay:
         with self.reading() as db:

@@ -1,4 +1,4 @@
-"""One game in progress, with a record of its actions. In a race each player has a board, dealt from the same seed."""
+"""One game in progress, with a record of its actions. In a race each player has a board, made from the same seed."""
 
 import copy
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 
 from game.core.batch import GameBatch
 from game.core.kernel import Array
-from game.core.players import Player
+from game.core.players import Player, Script
 from game.core.view import PLAYING, WON, View
 from game.session.replay import MOST_TURNS, Replay, Setup
 
@@ -26,7 +26,8 @@ class Outcome:
 
 class Match:
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.settings = setup, setup.settings
+        self.setup = setup
+        self.settings = setup.settings
         self.batch = GameBatch.seeded(setup.settings, [setup.seed] * setup.boards)
         self.record = bytearray()  # each turn's actions, by player
 
@@ -45,6 +46,21 @@ class Match:
     def playing(self, player: int) -> bool:
         return bool(self.batch.endings[self.place(player)] == PLAYING)
 
+    def position(self, player: int) -> tuple[int, int]:
+        place = self.place(player)
+        return int(self.batch.x[place]), int(self.batch.y[place])
+
+    def default_action(self, player: int) -> int:
+        """What the player does if given no order."""
+        return int(self.batch.engine.default_action(self.view(player))[0])
+
+    def would_move(self, player: int, action: int) -> bool:
+        """Whether the action would take the player to another tile."""
+        trial = self.copy()
+        trial.batch.actions[self.place(player)] = action
+        trial.batch.step(trial.batch.all_games)
+        return trial.position(player) != self.position(player)
+
     def score(self, player: int) -> int:
         return int(self.batch.scores[self.place(player)])
 
@@ -56,13 +72,13 @@ class Match:
         return not self.playing(0) if length.measured else bool(self.batch.states["over"].all())
 
     def choices(self, players: Sequence[Player | None], orders: Mapping[int, int]) -> Array:
-        """Everyone's action: a given order, else the player's choice. A seat with neither carries on."""
+        """Everyone's action: a given order, else the player's choice. With neither, the default action."""
         actions = np.zeros(len(players), np.int8)
         for index, player in enumerate(players):
             if index in orders:
                 actions[index] = orders[index]
             elif self.playing(index):
-                actions[index] = (player.act if player else self.batch.engine.default_action)(self.view(index))[0]
+                actions[index] = player.act(self.view(index))[0] if player else self.default_action(index)
         return actions
 
     def play(self, actions: Array) -> None:
@@ -79,15 +95,18 @@ class Match:
 
     def outcome(self, player: int) -> Outcome:
         """Leaving a game that is still going counts as a death at that point."""
-        (board, seat), batch = self.place(player), self.batch
-        state, score = batch.states[board : board + 1], self.score(player)
+        batch = self.batch
+        board, seat = self.place(player)
+        state = batch.states[board : board + 1]
+        score = self.score(player)
         measures = {name: float(values[0]) for name, values in batch.engine.measure(state, np.array([seat])).items()}
         if not self.playing(player):
             ending = self.settings.endings[batch.endings[board, seat] - 1]
         elif self.over:
             ending = "time up"
         else:
-            ending, score = "quit", score + batch.engine.forfeit(state[0])
+            ending = "quit"
+            score += batch.engine.forfeit(state[0])
         measures[self.settings.score] = score
         return Outcome(score, player in self.winners(), ending, int(state["turn"][0]), measures)
 
@@ -96,7 +115,8 @@ class Match:
 
     def copy(self) -> "Match":
         twin = copy.copy(self)
-        twin.batch, twin.record = self.batch.copy(), self.record.copy()
+        twin.batch = self.batch.copy()
+        twin.record = self.record.copy()
         return twin
 
 
@@ -106,13 +126,15 @@ class ReplayCursor:
     KEYFRAMES = 500
 
     def __init__(self, replay: Replay) -> None:
-        self.replay, self.turns = replay, len(replay.actions)
+        self.replay = replay
+        self.turns = len(replay.actions)
         self.match = Match(replay.setup)
         self._spacing = max(self.turns // self.KEYFRAMES, 50)
         self._keyframes = [self.match.batch.copy()]
 
     def seek(self, turn: int) -> Match:
-        turn, match = min(max(turn, 0), self.turns), self.match
+        match = self.match
+        turn = min(max(turn, 0), self.turns)
         nearest = min(turn // self._spacing, len(self._keyframes) - 1)
         if not nearest * self._spacing <= match.turn <= turn:
             match.batch = self._keyframes[nearest].copy()
@@ -124,11 +146,17 @@ class ReplayCursor:
         return match
 
 
-def rerun(replay: Replay) -> Match:
-    """The game played through. Actions past its end are a sign of tampering, and are refused."""
+def rerun(replay: Replay, scripts: Mapping[int, Script] | None = None) -> Match:
+    """The game played through. Signs of tampering are refused.
+
+    They are actions past its end, and any that differs from that player's script in `scripts`.
+    """
     match = Match(replay.setup)
     for actions in replay.actions:
         if match.over:
             raise ValueError("its actions go on after the game has ended")
+        for player, script in (scripts or {}).items():
+            if match.playing(player) and script.act(match.view(player))[0] != actions[player]:
+                raise ValueError(f"its '{script.name}' rival did not play its script on turn {match.turn + 1}")
         match.play(actions)
     return match

@@ -40,10 +40,11 @@ class Setup:
     length: Length = field(default_factory=Length)
 
     def __post_init__(self) -> None:
-        count, per_board = len(self.names), self.settings.per_board
-        if per_board > 1 and count != per_board:
-            raise UserError(f"{self.settings} needs {per_board} players, not {count}.")
-        if per_board == 1 and count not in (1, 2):
+        count = len(self.names)
+        if self.settings.has_opponents:
+            if count != self.settings.per_board:
+                raise UserError(f"{self.settings} needs {self.settings.per_board} players, not {count}.")
+        elif count not in (1, 2):
             raise UserError(f"{self.settings.title} takes one player, or two for a race, not {count}.")
 
     @property
@@ -82,7 +83,8 @@ def unpack(packed: bytes) -> Replay:
     if not inflater.eof:
         raise UserError("The replay is cut short, or is larger than any game can be.")
     content = FORMAT.read(json.loads(text))
-    settings, names = read_settings(content["settings"]), tuple(tidy_name(name) for name in content["players"])
+    settings = read_settings(content["settings"])
+    names = tuple(tidy_name(name) for name in content["players"])
     setup = Setup(settings, SEED.read("seed", content["seed"]), names, Length.from_stored(content["length"]))
     actions = np.array([np.frombuffer(column.encode(), np.uint8) - ord("0") for column in content["actions"]]).T
     if actions.ndim != 2 or actions.shape[1] != len(names) or len(actions) > MOST_TURNS:

@@ -1,4 +1,4 @@
-"""People at play: who sits where, the rounds won, and the saving of their games."""
+"""People at play: who sits where, and the rounds won."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,6 @@ from game.core.players import ExternalPlayer, InspectablePlayer, Player, Registr
 from game.core.rng import fresh_seed
 from game.core.settings import Settings
 from game.options.errors import UserError, plain
-from game.scores.store import Person, RecordedSet, Scores, set_seeds
 from game.session.conditions import Conditions
 from game.session.match import Match
 from game.session.replay import Length, Setup
@@ -18,12 +17,18 @@ from game.storage.names import tidy_name
 HUMAN = "human"
 RACE_STEPS = 500
 USUAL_RIVAL = "easy"
+SCORED_KINDS = ("line", "set")
 
 
 @dataclass(frozen=True)
 class Seat:
     name: str
     player: Player | None = None  # None for a person
+
+    @property
+    def edition(self) -> str:
+        """A player whose name may pass to another, such as a trained bot, says which it is by an `edition`."""
+        return str(getattr(self.player, "edition", ""))
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ class SessionSpec:
     length: Length = field(default_factory=Length)
     seed: int | None = None  # of the first round; None for a new one each round
     wins: int = 1
-    recorded: RecordedSet | None = None
+    set_seeds: tuple[int, ...] = ()  # for a set, each of its games' seeds
+    first_number: int = 0  # and the place in it to go on from
     start: Match | None = None  # for a takeover
 
     @property
@@ -47,11 +53,12 @@ class SessionSpec:
     @property
     def scored(self) -> bool:
         """Whether it makes a baseline: then no hints are shown, and a game that is left counts."""
-        return self.kind in ("line", "set")
+        return self.kind in SCORED_KINDS
 
     def conditions(self, player: int) -> Conditions:
-        rivals = (seat.name if seat.player else HUMAN for index, seat in enumerate(self.seats) if index != player)
-        return Conditions(self.settings, tuple(rivals), self.pace, self.length)
+        rivals = [seat for index, seat in enumerate(self.seats) if index != player]
+        names = tuple(seat.name if seat.player else HUMAN for seat in rivals)
+        return Conditions(self.settings, names, self.pace, self.length, tuple(seat.edition for seat in rivals))
 
 
 def casual_session(settings: Settings, seats: Sequence[Seat], steps: int = RACE_STEPS, **rest: Any) -> SessionSpec:
@@ -63,9 +70,9 @@ def casual_session(settings: Settings, seats: Sequence[Seat], steps: int = RACE_
     return SessionSpec(settings, tuple(seats), length=Length(steps=steps if is_race else 0), **rest)
 
 
-def measured_session(name: str, conditions: Conditions, kind: str, recorded: RecordedSet | None = None) -> SessionSpec:
+def measured_session(name: str, conditions: Conditions, kind: str) -> SessionSpec:
     seats = (Seat(name), *(Seat(rival, Script(conditions.settings, rival)) for rival in conditions.rivals))
-    return SessionSpec(conditions.settings, seats, conditions.pace, kind, conditions.length, recorded=recorded)
+    return SessionSpec(conditions.settings, seats, conditions.pace, kind, conditions.length)
 
 
 def seat_players(registry: Registry, settings: Settings, names: Sequence[str], person: str) -> list[Seat]:
@@ -83,6 +90,12 @@ def usual_rival(registry: Registry, settings: Settings) -> str:
     return USUAL_RIVAL if USUAL_RIVAL in registry.shipped(settings) else "scripted"
 
 
+def usual_players(registry: Registry, settings: Settings) -> list[str]:
+    """A person, and rivals to fill the board. Someone who has a board to themselves gets a rival to race."""
+    rivals = settings.per_board - 1 if settings.has_opponents else 1
+    return [HUMAN, *[usual_rival(registry, settings)] * rivals]
+
+
 def quick_session(
     registry: Registry,
     kind: type[Settings],
@@ -94,14 +107,13 @@ def quick_session(
     """The window's usual game, or the paper's if one of the players can only play that."""
 
     def spec(settings: Settings) -> SessionSpec:
-        chosen = list(names or [HUMAN, *[usual_rival(registry, settings)] * max(settings.per_board - 1, 1)])
+        chosen = list(names or usual_players(registry, settings))
         if "seats" not in asked:
             settings = settings.seating(len(chosen) if len(chosen) > 1 else settings.per_board)
         filler = usual_rival(registry, settings) if plain(chosen[-1]) == HUMAN else chosen[-1]
         chosen += [filler] * (settings.per_board - len(chosen))
-        return casual_session(
-            settings, seat_players(registry, settings, chosen, person), seed=seed, wins=settings.rounds
-        )
+        seats = seat_players(registry, settings, chosen, person)
+        return casual_session(settings, seats, seed=seed, wins=settings.rounds)
 
     with contextlib.suppress(UserError):
         return spec(kind.of({**kind.for_fun, **asked}))
@@ -121,26 +133,32 @@ def warm_up(settings: Settings, players: Sequence[Player | None]) -> None:
 
 
 class Session:
-    def __init__(self, spec: SessionSpec, scores: Scores) -> None:
-        self.spec, self.scores = spec, scores
+    """A run of games between the same players."""
+
+    def __init__(self, spec: SessionSpec) -> None:
+        self.spec = spec
         self.players = [seat.player for seat in spec.seats]
         self.wins = [0] * len(spec.seats)
-        self.rounds = 0
-        self.number = spec.recorded.begun if spec.recorded else 0  # this game's place in its set
-        self._new_game()
+        self.number = spec.first_number  # this game's place in the session or its set, from 0
+        self.match = self._new_match()
 
-    def _new_game(self) -> None:
+    def _seed(self) -> int:
+        if self.spec.start:
+            return self.spec.start.setup.seed
+        if self.spec.set_seeds:
+            return self.spec.set_seeds[self.number]
+        if self.spec.seed is not None and self.number == 0:
+            return self.spec.seed
+        return fresh_seed()
+
+    def _new_match(self) -> Match:
         spec = self.spec
-        seed = spec.seed if spec.seed is not None and not self.rounds else fresh_seed()
-        if spec.recorded:
-            seed = set_seeds(self.number + 1)[-1]
-        setup = Setup(spec.settings, seed, tuple(seat.name for seat in spec.seats), spec.length)
-        self.match = Match(setup)
-        if spec.start:
-            self.match = spec.start.copy()
-            self.match.setup = Setup(spec.settings, spec.start.setup.seed, setup.names, spec.length)
-        self._games: dict[int, str] = {}  # each person's game in the store
-        self._saved: dict[int, int] = {}  # and the turn at which it was last saved
+        setup = Setup(spec.settings, self._seed(), tuple(seat.name for seat in spec.seats), spec.length)
+        if not spec.start:
+            return Match(setup)
+        match = spec.start.copy()
+        match.setup = setup
+        return match
 
     @property
     def champion(self) -> int | None:
@@ -148,7 +166,7 @@ class Session:
 
     @property
     def has_next(self) -> bool:
-        return not self.spec.recorded or self.number + 1 < self.spec.recorded.size
+        return not self.spec.set_seeds or self.number + 1 < len(self.spec.set_seeds)
 
     def count_win(self) -> None:
         for winner in self.match.winners():
@@ -157,32 +175,5 @@ class Session:
     def next_game(self, afresh: bool = False) -> None:
         if afresh or self.champion is not None:
             self.wins = [0] * len(self.wins)
-        self.rounds += 1
         self.number += 1
-        self._new_game()
-
-    def _person(self, player: int) -> Person:
-        return self.spec.recorded.person if self.spec.recorded else self.scores.person(self.spec.seats[player].name)
-
-    def _begin(self, player: int) -> str:
-        spec = self.spec
-        if player not in self._games:
-            place = (spec.recorded.id, self.number) if spec.recorded else None
-            self._games[player] = self.scores.begin(
-                self._person(player), spec.kind, spec.conditions(player), self.match.setup.seed, player, place
-            )
-        return self._games[player]
-
-    def begin(self) -> None:
-        """Before the first turn. A scored game is on record from here on, so that a bad one cannot be dropped."""
-        for player in self.spec.people if self.spec.scored else ():
-            self._begin(player)
-
-    def save(self, leaving: bool = False) -> None:
-        """Saves each person whose game has ended, and again at the match's end, since their bombs may still score."""
-        match = self.match
-        for player in self.spec.people if self.spec.kind != "practice" else ():
-            ended = match.over or not match.playing(player) or (leaving and player in self._games)
-            if ended and (player not in self._saved or (match.over and self._saved[player] < match.turn)):
-                self.scores.finish(self._begin(player), match, player)
-                self._saved[player] = match.turn
+        self.match = self._new_match()

@@ -12,11 +12,12 @@ class Steering:
     """Each press counts once, in order, however briefly the key was down. A held direction repeats."""
 
     def __init__(self, settings: Settings, repeat_after: float) -> None:
-        self.settings, self.repeat_after = settings, repeat_after
+        self.settings = settings
+        self.repeat_after = repeat_after
         self.queued: collections.deque[int] = collections.deque()
         self.held: dict[int, float] = {}  # since when, the latest press last
         self._moves = [settings.actions.index(way) for way in ("left", "right", "up", "down")]
-        self._led: str | None = None  # the control that the mouse is holding
+        self._mouse_control: str | None = None
 
     def press(self, control: str, now: float) -> None:
         if control not in self.settings.actions:
@@ -34,29 +35,30 @@ class Steering:
         if control in self.settings.actions:
             self.held.pop(self.settings.actions.index(control), None)
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         self.queued.clear()
         self.held.clear()
-        self._led = None
+        self._mouse_control = None
 
     def way_to(self, offset: tuple[int, int], heading: int, is_open: Callable[[int], bool]) -> str | None:
         """The control that leads to a tile this far off. A walker goes round what is in the way; a snake does not."""
-        (dx, dy), action_of = offset, self.settings.actions.index
+        dx, dy = offset
+        action_of = self.settings.actions.index
         gains = {"left": -dx, "right": dx, "up": -dy, "down": dy}
         ways = [way for way in gains if action_of(way) != self._reverse(heading)]
         if not self.settings.steers:
             ways = [way for way in ways if gains[way] > 0 and is_open(action_of(way))] or ways
         return max(ways, key=gains.__getitem__) if dx or dy else None
 
-    def lead(self, control: str | None, now: float) -> None:
+    def hold_for_mouse(self, control: str | None, now: float) -> None:
         """Holds this control for the mouse, in place of the one that it held."""
-        if control != self._led:
-            if self._led:
-                self.release(self._led)
+        if control != self._mouse_control:
+            if self._mouse_control:
+                self.release(self._mouse_control)
             if control:
                 self.queued = collections.deque(queued for queued in self.queued if queued not in self._moves)
                 self.press(control, now)
-            self._led = control
+            self._mouse_control = control
 
     def _reverse(self, heading: int) -> int | None:
         return len(self.settings.actions) - 1 - heading if self.settings.steers else None
@@ -75,6 +77,10 @@ class Steering:
             return self.queued[0]
         repeating = [action for action, since in self.held.items() if now - since >= self.repeat_after]
         return next((action for action in reversed(repeating) if action != reverse), None)
+
+    def keep_last_press(self) -> None:
+        while len(self.queued) > 1:
+            self.queued.popleft()
 
     def used(self) -> None:
         if self.queued:

@@ -1,9 +1,10 @@
 """Fills a saves folder, and knows the way to every screen."""
 
 from game.core.players import Script
+from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.session.conditions import Conditions
-from game.session.session import Session, measured_session
+from game.session.session import Session
 from game.snake.settings import Snake
 
 from commands import TINY_PPO, TINY_QLEARNING, report
@@ -14,14 +15,18 @@ SMALL = Conditions.measured(Snake("6x5"), "normal")
 def record(scores, name, script="dodger", level="novice", conditions=SMALL, games=3, stop_after=None):
     """A script stands in for the person. Returns its scores."""
     recorded = scores.open_set(scores.person(name), level, conditions, games)
-    session, made = Session(measured_session(name, conditions, "set", recorded), scores), []
+    session = Session(set_session(recorded))
+    saver = Saver(session, scores, recorded)
+    players = [Script(conditions.settings, script), *session.players[1:]]
+    made = []
     for _ in range(stop_after or recorded.size - recorded.begun):
-        session.begin()
+        if made:
+            session.next_game()
+        saver.begin()
         while not session.match.over:
-            session.match.play(session.match.choices([Script(conditions.settings, script), *session.players[1:]], {}))
-        session.save()
+            session.match.play(session.match.choices(players, {}))
+        saver.save()
         made.append(session.match.score(0))
-        session.next_game()
     return made
 
 

@@ -34,7 +34,8 @@ NO_HIGH_SCORES = "Finish a game from Play, and it appears here."
 class Baselines(Screen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.scores, self.page = Scores(), next(iter(PAGES))
+        self.scores = Scores()
+        self.page = next(iter(PAGES))
         self.conditions: Conditions | None = None
         self.extra: list[str] = []  # runs that were asked for
         self.bots: dict[tuple[Conditions, str, int], Future[Standing]] = {}
@@ -51,22 +52,29 @@ class Baselines(Screen):
 
     def _choose(self, conditions: Conditions | None) -> None:
         self.conditions = conditions
-        self.best: list[SavedGame] = (
-            self.scores.high_scores(conditions, 100) if conditions and PAGES[self.page] == "casual" else []
-        )
-        self.persons = baselines.recorded(self.scores, conditions) if conditions and PAGES[self.page] == "set" else []
-        self.groups = baselines.groups(self.persons)
+        self.best: list[SavedGame] = []
+        self.persons: list[Standing] = []
+        self.groups: list[Standing] = []
         self.measuring: list[Future[Standing]] = []
-        if conditions:
-            self.accent = ACCENTS[conditions.settings.game]
-        if conditions and self.persons:
-            registry, games = self.window.services.registry, baselines.seeds_played(self.persons)
-            for name in baselines.bots_to_compare(registry, conditions.settings, self.extra):
-                if (conditions, name, games) not in self.bots:
-                    self.bots[conditions, name, games] = self.window.prepare(
-                        functools.partial(baselines.bot_standing, registry, name, conditions, games)
-                    )
-                self.measuring.append(self.bots[conditions, name, games])
+        if conditions is None:
+            return
+        self.accent = ACCENTS[conditions.settings.game]
+        if PAGES[self.page] == "casual":
+            self.best = self.scores.high_scores(conditions, 100)
+        elif PAGES[self.page] == "set":
+            self.persons = baselines.recorded(self.scores, conditions)
+            self.groups = baselines.groups(self.persons)
+        if self.persons:
+            self._measure_bots(conditions)
+
+    def _measure_bots(self, conditions: Conditions) -> None:
+        registry = self.window.services.registry
+        games = baselines.seeds_played(self.persons)
+        for name in baselines.bots_to_compare(registry, conditions.settings, self.extra):
+            if (conditions, name, games) not in self.bots:
+                measure = functools.partial(baselines.bot_standing, registry, name, conditions, games)
+                self.bots[conditions, name, games] = self.window.prepare(measure)
+            self.measuring.append(self.bots[conditions, name, games])
 
     def standings(self) -> list[Standing]:
         bots = [job.result() for job in self.measuring if job.done() and not job.exception()]
@@ -97,7 +105,9 @@ class Baselines(Screen):
 
     def _save_chart(self) -> None:
         assert self.conditions
-        standings, measure, path = self.standings(), self.conditions.settings.score, export_path("baselines", ".png")
+        standings = self.standings()
+        measure = self.conditions.settings.score
+        path = export_path("baselines", ".png")
         shown = standings[:MOST_IN_A_PICTURE]
 
         def paint(canvas: Canvas, box: Box) -> None:
@@ -137,7 +147,7 @@ class Baselines(Screen):
         widgets.button(ui, bar.cut_right(140, GAP), "Record a set", self._record, primary=True)
         widgets.choice(ui, bar.cut_left(190, GAP), "page", list(PAGES), self.page, self._turn_to)
         if self.conditions:
-            widgets.choice(ui, bar, "terms", self.played, self.conditions, self._choose)
+            widgets.choice(ui, bar, "conditions", self.played, self.conditions, self._choose)
         if self.conditions and self.persons:
             draw_standings(ui, box, self.standings(), self.conditions.settings.score)
         elif self.best:
@@ -162,7 +172,7 @@ class Baselines(Screen):
     def _draw_people(self, ui: Ui, room: Box) -> None:
         for index, row in widgets.rows(ui, room.inset(0, 4), "people", len(self.people), ROW):
             person = self.people[index]
-            for deed, act in (("Remove", self._remove), ("Rename", self._rename)):
-                name = f"{deed.lower()} {person.id}"
-                widgets.button(ui, row.cut_right(110, GAP), deed, functools.partial(act, person), name=name)
+            for label, act in (("Remove", self._remove), ("Rename", self._rename)):
+                name = f"{label.lower()} {person.id}"
+                widgets.button(ui, row.cut_right(110, GAP), label, functools.partial(act, person), name=name)
             ui.canvas.text(person.label, row.inset(8, 0), STRONG)

@@ -5,9 +5,11 @@ import functools
 from game.catalog import GAMES
 from game.core.settings import Settings
 from game.options.formatting import counted
-from game.scores.protocol import EXPERIENCE_LEVELS, SET_SIZE, TURN_BY_TURN
+from game.scores.protocol import EXPERIENCE_LEVELS, SET_SIZE
+from game.scores.saving import set_session
 from game.scores.store import RecordedSet, Scores
 from game.session.conditions import Conditions
+from game.session.pace import TURN_BY_TURN
 from game.session.session import measured_session
 from game.ui.input.controls import describe_controls
 from game.ui.screens.forms import Form, setter
@@ -19,7 +21,7 @@ from game.ui.toolkit.screen import Screen, header
 from game.ui.toolkit.theme import ACCENTS, BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
 from game.ui.window import Window
 
-LEVELS_MEAN = "A novice has played this game a few times at most. Someone experienced has practised it."
+ABOUT_EXPERIENCE = "A novice has played this game a few times at most. Someone experienced has practised it."
 
 
 class Record(Screen):
@@ -33,19 +35,24 @@ class Record(Screen):
         games: int = SET_SIZE.default,
     ) -> None:
         super().__init__(window)
-        self.name, self.level, self.pace, self.games = name or window.preferences.name, level, pace, games
+        self.name = name or window.preferences.name
+        self.level = level
+        self.pace = pace
+        self.games = games
         self.sizes = sorted({3, 5, 10, 20, 50, games})
         self._choose(settings or next(iter(GAMES.values()))())
         self.uncover()
 
     def _choose(self, settings: Settings) -> None:
-        self.settings, self.accent = settings, ACCENTS[settings.game]
+        self.settings = settings
+        self.accent = ACCENTS[settings.game]
 
     def uncover(self) -> None:
-        self.unfinished = [known for known in Scores().sets() if 0 < known.begun < known.size]
+        self.unfinished = [known for known in Scores().sets() if known.is_part_way]
 
     def _begin(self) -> None:
-        scores, conditions = Scores(), Conditions.measured(self.settings, self.pace)
+        scores = Scores()
+        conditions = Conditions.measured(self.settings, self.pace)
         self._brief(scores.open_set(scores.person(self.name), self.level, conditions, self.games))
 
     def _brief(self, recorded: RecordedSet) -> None:
@@ -62,7 +69,7 @@ class Record(Screen):
         form.settings(self.settings, self._choose)
         form.pace(self.pace, setter(self, "pace"))
         form.choice("Games", self.sizes, self.games, setter(self, "games"))
-        canvas.paragraph(LEVELS_MEAN, form.box.inset(0, 6), SMALL, MUTED)
+        canvas.paragraph(ABOUT_EXPERIENCE, form.box.inset(0, 6), SMALL, MUTED)
         widgets.button(ui, form.box.cut_bottom(46).inset(0, 2), "Begin", self._begin, primary=True)
         room = widgets.panel(canvas, right, "Sets to continue")
         if not self.unfinished:
@@ -81,23 +88,26 @@ class Briefing(Screen):
 
     def __init__(self, window: Window, recorded: RecordedSet) -> None:
         super().__init__(window)
-        self.recorded, self.accent, self.practised = (
-            recorded,
-            ACCENTS[recorded.conditions.settings.game],
-            recorded.begun > 0,
-        )
+        self.recorded = recorded
+        self.accent = ACCENTS[recorded.conditions.settings.game]
+        self.practised = recorded.begun > 0
         self.focus.name = "start" if self.practised else "practice"
 
-    def _play(self, kind: str) -> None:
-        recorded = self.recorded
-        spec = measured_session(recorded.person.name, recorded.conditions, kind, recorded if kind == "set" else None)
-        self.practised, self.focus.name = True, "start"
-        self.window.open(
-            "Setting up the game", lambda: Play(self.window, spec), instead_of=self if kind == "set" else None
-        )
+    def _practise(self) -> None:
+        spec = measured_session(self.recorded.person.name, self.recorded.conditions, "practice")
+        self.practised = True
+        self.focus.name = "start"
+        self.window.open("Setting up the game", lambda: Play(self.window, spec))
+
+    def _start(self) -> None:
+        def build() -> Play:
+            return Play(self.window, set_session(self.recorded), self.recorded)
+
+        self.window.open("Setting up the game", build, instead_of=self)
 
     def _sections(self) -> dict[str, tuple[str, ...]]:
-        recorded, settings = self.recorded, self.recorded.conditions.settings
+        recorded = self.recorded
+        settings = recorded.conditions.settings
         waits = recorded.conditions.pace == TURN_BY_TURN
         describe = functools.partial(describe_controls, self.window.preferences, actions=settings.actions, waits=waits)
         task = f"You have {counted(recorded.size - recorded.begun, 'game')} to play. Score as much as you can in each."
@@ -128,5 +138,5 @@ class Briefing(Screen):
             page.cut_top(12)
         left, right = page.cut_bottom(42).columns(1, 1)
         start = "Continue the set" if self.recorded.begun else "Start the set"
-        widgets.button(ui, left, "Play a practice game", lambda: self._play("practice"), not self.practised, "practice")
-        widgets.button(ui, right, start, lambda: self._play("set"), self.practised, "start")
+        widgets.button(ui, left, "Play a practice game", self._practise, not self.practised, "practice")
+        widgets.button(ui, right, start, self._start, self.practised, "start")

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 
 from game.core.kernel import Array
 from game.core.players import InspectablePlayer, Player
+from game.session.conditions import describe_settings
 from game.session.match import ReplayCursor
 from game.session.replay import SUFFIX, Replay
 from game.session.session import Seat, SessionSpec, warm_up
@@ -13,7 +14,7 @@ from game.ui.board import overlay_values, policy_panels
 from game.ui.board.overlay import Overlay
 from game.ui.board.stage import Stage
 from game.ui.board.video import export_video
-from game.ui.screens.play import Play
+from game.ui.screens.game_screen import GameScreen
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.dialogs import choose_from
@@ -32,25 +33,35 @@ class ReplayScreen(Screen):
 
     def __init__(self, window: Window, replay: Replay, player: int = 0) -> None:
         super().__init__(window)
-        self.replay, self.settings, self.player = replay, replay.setup.settings, player
+        self.replay = replay
+        self.settings = replay.setup.settings
+        self.player = player
         self.accent = ACCENTS[self.settings.game]
         warm_up(self.settings, [])
         self.cursor = ReplayCursor(replay)
         self.cursor.seek(self.cursor.turns)  # lays the keyframes, so that scrubbing is instant
-        self.stage, self.transport, self.overlay = Stage(self.cursor.seek(0)), Transport(), Overlay()
+        self.stage = Stage(self.cursor.seek(0))
+        self.transport = Transport()
+        self.overlay = Overlay()
         self.snapshot: policy_panels.PolicySnapshot | None = None
         self.regrets: Future[Array] | None = None
-        self.moments: Sequence[int] = ()
+        self.disagreements: Sequence[int] = ()
         shipped = window.services.registry.shipped(self.settings)
-        self._consult(*self._load_critic(shipped[-1]) if shipped else ("", None))
+        if shipped:
+            self._set_critic(*self._load_critic(shipped[-1]))
+        else:
+            self._set_critic("", None)
 
     def _load_critic(self, name: str) -> tuple[str, Player | None]:
         critic = self.window.services.registry.load(name, self.settings)
         warm_up(self.settings, [critic])
         return name, critic
 
-    def _consult(self, name: str, critic: Player | None) -> None:
-        self.critic_name, self.critic, self.snapshot, self.moments = name, critic, None, ()
+    def _set_critic(self, name: str, critic: Player | None) -> None:
+        self.critic_name = name
+        self.critic = critic
+        self.snapshot = None
+        self.disagreements = ()
         asked = self._asked = object()
         if isinstance(critic, InspectablePlayer):
             self.regrets = self.window.prepare(
@@ -65,7 +76,7 @@ class ReplayScreen(Screen):
         return [
             *self.transport.commands(self._step),
             Command(",", "Back a step", lambda: self.seek(self.cursor.match.turn - 1)),
-            Command("D", "Next disagreement", self._next_moment),
+            Command("D", "Next disagreement", self._next_disagreement),
             Command("T", "Take over", self._take_over),
             self.overlay.command(),
             Command("B", "Whose opinion", self._ask_critic),
@@ -83,20 +94,23 @@ class ReplayScreen(Screen):
 
     def seek(self, turn: int) -> None:
         self.stage.show(self.cursor.seek(turn))
-        self.transport.paused, self.snapshot = True, None
+        self.transport.paused = True
+        self.snapshot = None
 
-    def _next_moment(self) -> None:
-        if self.moments:
-            self.seek(next((turn for turn in self.moments if turn > self.cursor.match.turn), self.moments[0]))
+    def _next_disagreement(self) -> None:
+        if self.disagreements:
+            self.seek(
+                next((turn for turn in self.disagreements if turn > self.cursor.match.turn), self.disagreements[0])
+            )
 
     def _next_seat(self) -> None:
         self.player = (self.player + 1) % len(self.replay.setup.names)
-        self._consult(self.critic_name, self.critic)
+        self._set_critic(self.critic_name, self.critic)
 
     def _ask_critic(self) -> None:
         def choose(name: str) -> None:
             self.window.wait_for(
-                f"Loading {name}", lambda: self._load_critic(name), lambda found: self._consult(*found)
+                f"Loading {name}", lambda: self._load_critic(name), lambda found: self._set_critic(*found)
             )
 
         bots = [
@@ -105,20 +119,21 @@ class ReplayScreen(Screen):
         choose_from(self.window, "Whose opinion?", {name: name for name in bots}, choose)
 
     def _take_over(self) -> None:
-        start, registry, setup = self.cursor.match.copy(), self.window.services.registry, self.replay.setup
+        start = self.cursor.match.copy()
+        registry = self.window.services.registry
+        setup = self.replay.setup
         if start.over or not start.playing(self.player):
             self.window.tell("That seat's game is over by now. Go back to an earlier turn.")
             return
 
-        def build() -> Play:
+        def build() -> GameScreen:
             # Only listed players are loaded: a name in a replay must never make a file run.
             known = registry.names(self.settings)
             names = [name if name in known else "scripted" for name in setup.names]
             seats = [Seat(name, registry.load(name, self.settings)) for name in names]
             seats[self.player] = Seat(self.window.preferences.name)
-            return Play(
-                self.window, SessionSpec(self.settings, tuple(seats), kind="takeover", length=setup.length, start=start)
-            )
+            spec = SessionSpec(self.settings, tuple(seats), kind="takeover", length=setup.length, start=start)
+            return GameScreen(self.window, spec, ReplayScreen)
 
         self.transport.paused = True
         self.window.open("Taking over", build)
@@ -148,17 +163,21 @@ class ReplayScreen(Screen):
                 match, self.player, self.critic if match.playing(self.player) else None
             )
         if self.regrets and self.regrets.done():
-            job, self.regrets = self.regrets, None
-            self.moments = overlay_values.worst_moments(job.result())
+            job = self.regrets
+            self.regrets = None
+            self.disagreements = overlay_values.worst_moments(job.result())
         self.overlay.update(self.settings, self.snapshot)
 
     def draw(self, ui: Ui, box: Box) -> None:
-        canvas, match, turns = ui.canvas, self.cursor.match, max(self.cursor.turns, 1)
+        canvas = ui.canvas
+        match = self.cursor.match
+        turns = max(self.cursor.turns, 1)
         name = match.setup.names[self.player]
-        header(canvas, box, "Replay", f"{self.settings} · following {name} in seat {self.player + 1}")
+        game = describe_settings(self.settings)
+        header(canvas, box, "Replay", f"{game} · following {name} in seat {self.player + 1}")
         bar = box.cut_bottom(34, 6)
         canvas.text(f"turn {match.turn:,} of {self.cursor.turns:,}", bar.cut_left(140), SMALL, MUTED)
-        if self.moments:
+        if self.disagreements:
             bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, MUTED, 1), 14)
         widgets.slider(
             ui,
@@ -167,7 +186,7 @@ class ReplayScreen(Screen):
             match.turn / turns,
             lambda share: self.seek(round(share * turns)),
             lambda step: self.seek(match.turn + step * max(turns // 100, 1)),
-            [turn / turns for turn in self.moments],
+            [turn / turns for turn in self.disagreements],
         )
         side = box.cut_right(policy_panels.SIDE, GAP)
         grid = self.overlay.draw(

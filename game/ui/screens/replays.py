@@ -27,7 +27,8 @@ class Replays(Screen):
         self.uncover()
 
     def uncover(self) -> None:
-        self.total, self.games = self.scores.count(), self.scores.recent(PAGE)
+        self.total = self.scores.count()
+        self.games = self.scores.recent(PAGE)
 
     def update(self, seconds: float) -> None:
         scroll = self.focus.scrolls.get("games")

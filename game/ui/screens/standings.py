@@ -14,7 +14,8 @@ from game.ui.toolkit.theme import BODY, LABEL, MUTED, RAISED, SERIES, SMALL, STR
 
 COLOURS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
 COLUMNS = (2.2, 2.3, 0.8, 0.9, 1.6, 4.5)
-ROW, ROW_GAP = 30, 2
+ROW = 30
+ROW_GAP = 2
 SCROLL_BAR = 13
 
 
@@ -45,7 +46,8 @@ def _cells(row: Box) -> list[Box]:
 
 
 def draw_standings(ui: Ui, box: Box, standings: Sequence[Standing], measure: str) -> None:
-    canvas, room = ui.canvas, widgets.panel(ui.canvas, box)
+    canvas = ui.canvas
+    room = widgets.panel(canvas, box)
     heads = room.cut_top(26, 2)
     heads.w -= SCROLL_BAR
     name, _, games, mean, interval, axis = _cells(heads)

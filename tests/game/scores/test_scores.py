@@ -13,10 +13,11 @@ from scipy import stats
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 from game.scores import baselines, merging
+from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.session.conditions import Conditions
 from game.session.match import rerun
-from game.session.session import Session, measured_session
+from game.session.session import Session
 from game.snake.settings import Snake
 from game.storage.folders import ROOT
 
@@ -34,7 +35,8 @@ def test_a_persons_row_has_their_mean_and_students_interval():
 
 def test_a_groups_mean_weighs_people_equally_and_leaves_out_second_attempts():
     scores = Scores()
-    ana, bo = record(scores, "Ana", games=2), record(scores, "Bo", "scripted", games=9)
+    ana = record(scores, "Ana", games=2)
+    bo = record(scores, "Bo", "scripted", games=9)
     record(scores, "ana ", "scripted")
     record(scores, "Cy", level="experienced")
     people = baselines.recorded(scores, SMALL)
@@ -43,7 +45,7 @@ def test_a_groups_mean_weighs_people_equally_and_leaves_out_second_attempts():
     assert sorted(row.note for row in people if row.name == "Ana") == ["novice", "novice, attempt 2"]
 
 
-def test_other_terms_are_never_pooled_and_only_matching_ones_make_lines():
+def test_other_conditions_are_never_pooled_and_only_matching_ones_make_lines():
     scores = Scores()
     record(scores, "Ana")
     record(scores, "Bo", conditions=Conditions.measured(Snake("6x5"), "slow"))
@@ -61,18 +63,19 @@ def test_a_set_that_is_left_goes_on_with_the_next_seed():
 
 
 def test_a_game_that_is_quit_counts_as_a_death_and_one_cut_off_is_unfinished():
-    scores, conditions = Scores(), Conditions.measured(Bomberman(), "normal")
-    session = Session(
-        measured_session("Ana", conditions, "set", scores.open_set(scores.person("Ana"), "novice", conditions, 3)),
-        scores,
-    )
-    session.begin()
+    scores = Scores()
+    conditions = Conditions.measured(Bomberman(), "normal")
+    recorded = scores.open_set(scores.person("Ana"), "novice", conditions, 2)
+    session = Session(set_session(recorded))
+    saver = Saver(session, scores, recorded)
+    saver.begin()
     session.match.play(np.zeros(4))
-    session.save(leaving=True)
+    saver.save(leaving=True)
     session.next_game()
-    session.begin()
+    saver.begin()
     assert [(game.ending, game.score) for game in scores.recent(5)] == [(None, None), ("quit", -301)]
     assert baselines.recorded(scores, conditions)[0].note == "novice, 1 unfinished"
+    assert baselines.groups(baselines.recorded(scores, conditions)) == []
 
 
 def test_bots_are_measured_on_the_seeds_that_people_played():
@@ -159,7 +162,7 @@ def foreign(path):
 
 def newer(path):
     with sqlite3.connect(path) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
 
 
 @pytest.mark.parametrize(
@@ -191,27 +194,26 @@ def test_an_oversized_database_is_refused_at_once(tmp_path):
 
 
 SAVER = """
-import itertools, sys, time
+import itertools, sys
 from boards import played
+from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.snake.settings import Snake
 from game.session.conditions import Conditions
-scores, terms = Scores(), Conditions.measured(Snake("6x5"), "normal")
+scores = Scores()
+conditions = Conditions.measured(Snake("6x5"), "normal")
 for seed in itertools.count():
-    game = scores.begin(scores.person(sys.argv[1]), "line", terms, seed)
-    scores.finish(game, played(terms.settings, seed, "dodger"), 0)
+    game = scores.begin(scores.person(sys.argv[1]), "line", conditions, seed)
+    scores.finish(game, played(conditions.settings, seed, "dodger"), 0)
     print(game, flush=True)
-    time.sleep(0.02)  # SQLite has no queue, so a program that never rests keeps the other out
 """
 
 
 def test_two_programs_save_at_once_and_killing_them_loses_no_finished_game():
     played(Snake("6x5"), 0, "dodger")  # compiled once, here
-    environment, told, chance = (
-        os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])},
-        [],
-        random.Random(1),
-    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])}
+    chance = random.Random(1)
+    told = []
     for _ in range(int(os.environ.get("KILLS", "6")) // 2):
         savers = [
             subprocess.Popen([sys.executable, "-c", SAVER, name], stdout=subprocess.PIPE, text=True, env=environment)

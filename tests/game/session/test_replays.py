@@ -41,7 +41,7 @@ def test_kept_replays_give_the_results_that_they_always_have():
 
 
 @given(st.lists(st.integers(-5, 500), max_size=6))
-def test_winding_a_tape_anywhere_gives_that_turn(turns):
+def test_seeking_anywhere_in_a_replay_gives_that_turn(turns):
     cursor = ReplayCursor(played(Snake(), 5).replay())
     for turn in turns:
         straight = played(Snake(), 5, turns=turn)
@@ -79,7 +79,8 @@ def edited(**changes):
     ],
 )
 def test_a_bad_replay_is_named_with_its_cause_and_left_alone(tmp_path, make, cause):
-    path, content = tmp_path / "bad.ffreplay", make()
+    path = tmp_path / "bad.ffreplay"
+    content = make()
     path.write_bytes(content)
     with pytest.raises(UserError, match=f"bad.ffreplay.*{cause}"):
         load_replay(path)

@@ -37,7 +37,7 @@ def test_one_key_starts_a_game_against_a_trained_bot_which_is_saved_and_one_more
     person.wait(1)
     person.press("right")
     assert play.session.match.turn == 0  # the countdown
-    person.until(lambda: not play.people_playing)
+    person.until(lambda: not play.loop.people_playing)
     (game,) = Scores().recent(5)  # at once, while the bot plays on
     person.finish_game()
     assert (game.person.name, game.ending, game.kind) == ("Player", "wall", "casual")
@@ -119,7 +119,8 @@ def test_one_key_shows_each_seats_heatmaps_in_turn(person):
 def test_a_race_offers_only_boards_that_its_bot_can_play(person):
     person.press("p")
     person.click("Game")
-    lobby, sizes = person.screen, set()
+    lobby = person.screen
+    sizes = set()
     while lobby.settings.size != (12, 8):
         person.click("Size", across=0.1)
     while lobby.seats[1] != "paper":
@@ -142,7 +143,8 @@ def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_
     person.finish_game()
     assert Scores().count() == 0  # practice
     person.press("esc", "enter")
-    play, made = person.screen, []
+    play = person.screen
+    made = []
     assert (play.spec.pace, [command.key for command in play.commands()]) == ("turn by turn", ["Esc"])
     for _ in range(10):
         match = play.session.match
@@ -173,11 +175,11 @@ def test_a_replay_is_stepped_scrubbed_judged_and_taken_over(person):
     assert screen.cursor.match.turn == 2
     person.click("turn", across=0.5)
     assert abs(screen.cursor.match.turn - len(replay.actions) / 2) <= 1
-    person.until(lambda: screen.moments)
+    person.until(lambda: screen.disagreements)
     person.click("turn", across=0.001)
     person.press("d")
     turn = screen.cursor.match.turn
-    assert turn in screen.moments
+    assert turn in screen.disagreements
     assert screen.snapshot.output.values[0].argmax() != replay.actions[turn, 0]
     person.press("t")
     assert person.screen.session.match.record == replay.actions[:turn].tobytes()
