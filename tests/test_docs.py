@@ -10,12 +10,14 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language=""):
-    return [code for kind, code in re.findall(r"```(\w*)\n(.*?)```", page.read_text(), re.DOTALL) if kind == language]
+    return [
+        code for kind, code in re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL) if kind == language
+    ]
 
 
 def test_every_command_in_the_manual_is_one_that_the_program_takes():
     lines = [line for page in PAGES for code in blocks(page) for line in code.replace("\\\n", "").splitlines()]
-    commands = [words[1:] for line in lines if (words := shlex.split(line, comments=True))[0] in ("fusefang", "./run")]
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if re.match(r"(fusefang|\./run|py run)\b", line)]
     assert len(commands) > 30
     for words in commands:
         if words not in (["test"], ["--help"]):
@@ -31,10 +33,9 @@ def test_the_manuals_environment_examples_run(number):
 
 def test_every_link_in_the_manual_leads_somewhere():
     for page in PAGES:
-        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             path = page.parent / target if target else page
             assert path.exists(), f"{page.name} links to {target}"
             if anchor:
-                assert anchor in [
-                    title.lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
-                ]
+                titles = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [title.lower().replace(" ", "-") for title in titles]

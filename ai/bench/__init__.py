@@ -13,10 +13,17 @@ from game.options.errors import pick
 
 # Each group is a generator of results, named as module.function.
 GROUPS = {
-    "qlearning": "learners.qlearning", "dqn": "learners.dqn", "ppo": "learners.ppo", "bots": "players.bots",
-    "envs": "players.environments", "start": "starting.start", "frames": "frames.frames", "watching": "frames.watching",
-    "large": "large.large", "commands": "starting.commands",
-}  # fmt: skip
+    "qlearning": "learners.qlearning",
+    "dqn": "learners.dqn",
+    "ppo": "learners.ppo",
+    "bots": "players.bots",
+    "envs": "players.environments",
+    "start": "starting.start",
+    "frames": "frames.frames",
+    "watching": "frames.watching",
+    "large": "large.large",
+    "commands": "starting.commands",
+}
 
 
 @dataclass(frozen=True)
@@ -31,20 +38,29 @@ class Timing:
     at_least: float | None = None
     at_most: float | None = None
 
+    @property
+    def ratio(self) -> float | None:
+        return self.value / self.baseline if self.baseline else None
+
+    @property
+    def met(self) -> bool | None:
+        """None where there is no target."""
+        if self.at_least is None and self.at_most is None:
+            return None
+        judged = self.value if self.ratio is None else self.ratio
+        high_enough = self.at_least is None or judged >= self.at_least
+        low_enough = self.at_most is None or judged <= self.at_most
+        return bool(high_enough and low_enough)
+
     def report(self) -> dict[str, Any]:
-        ratio = self.value / self.baseline if self.baseline else None
-        judged = self.value if ratio is None else ratio
-        met = (self.at_least is None or judged >= self.at_least) and (self.at_most is None or judged <= self.at_most)
-        return asdict(self) | {
-            "ratio": ratio,
-            "met": None if self.at_least is None and self.at_most is None else bool(met),
-        }
+        return asdict(self) | {"ratio": self.ratio, "met": self.met}
 
 
 def rate(work: Callable[[], float], seconds: float = 1.0) -> float:
     """Units a second, where `work` returns the units that it did. The first call is not timed."""
     work()
-    done, start = 0.0, time.perf_counter()
+    done = 0.0
+    start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < seconds:
         done += work()
     return done / elapsed
@@ -62,12 +78,12 @@ def _scratch_saves() -> Iterator[None]:
 
 
 def run_bench(groups: Sequence[str], on_progress: Callable[[float, str], None]) -> dict[str, Any]:
-    chosen, results = [pick(name, GROUPS, "group") for name in groups or GROUPS], []
+    chosen = list(dict.fromkeys(pick(name, GROUPS, "group") for name in groups or GROUPS))
+    results = []
     for index, name in enumerate(chosen):
         on_progress(index / len(chosen), name)
         module, function = GROUPS[name].split(".")
+        measure = getattr(importlib.import_module(f"ai.bench.{module}"), function)
         with _scratch_saves():
-            results += [
-                timing.report() for timing in getattr(importlib.import_module(f"ai.bench.{module}"), function)()
-            ]
+            results += [timing.report() for timing in measure()]
     return {"results": results}

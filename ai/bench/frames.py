@@ -31,7 +31,8 @@ from game.ui.toolkit.screen import Screen
 from game.ui.window import Window
 
 SECONDS = 5
-BIG_RUNS, BIG_ROWS = 8, 100_000
+BIG_RUNS = 8
+BIG_ROWS = 100_000
 
 
 @contextlib.contextmanager
@@ -49,8 +50,8 @@ def bench_window() -> Iterator[Window]:
 @contextlib.contextmanager
 def _training(plan: Plan) -> Iterator[Run]:
     run = create_run(plan)
-    launch(run)
     try:
+        launch(run)
         while (status := run.status()).state != "training" or not status.steps:
             if status.state not in ALIVE:
                 raise UserError(f"The benchmark's run failed: {status.reason}")
@@ -70,6 +71,8 @@ def show(window: Window, seconds: float, each_frame: Callable[[], object] = lamb
         start = time.perf_counter()
         each_frame()
         times.append(taken + time.perf_counter() - start)
+        if not window.running:  # closing the window ends the whole benchmark
+            raise KeyboardInterrupt
         window.running = time.perf_counter() < end
 
     window.running = True
@@ -98,7 +101,8 @@ def _share_of_a_core(name: str, window: Window) -> Timing:
 
 
 def _big_run(number: int) -> Run:
-    run, count = create_run(Plan.of(Bomberman(), QLearning()), f"big-{number}"), np.arange(1, BIG_ROWS + 1)
+    run = create_run(Plan.of(Bomberman(), QLearning()), f"big-{number}")
+    count = np.arange(1, BIG_ROWS + 1)
     points = np.log(count) * 30 + np.random.default_rng(number).normal(0, 40, BIG_ROWS)
     table = np.column_stack([count, count * 10, count * 500, count / 1000, points, np.ones(BIG_ROWS)])
     np.savetxt(run.metrics, table, "%.6g", ",", header="test,games,total_steps,seconds,points,version", comments="")
@@ -138,15 +142,15 @@ def frames() -> Iterator[Timing]:
 
 def watching() -> Iterator[Timing]:
     """Alternates the two, since a run's speed drifts as it learns."""
-    steps, seconds = [0, 0], [0.0, 0.0]
+    steps = {False: 0, True: 0}  # by whether it was watched
+    seconds = {False: 0.0, True: 0.0}
     with bench_window() as window, _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
-        for watched in (0, 1, 1, 0, 0, 1, 1, 0):
+        for watched in (False, True, True, False) * 2:
             with showing(window, Watch(window, run) if watched else SettingsScreen(window)):
                 before = run.status()
                 show(window, 4)
                 after = run.status()
             steps[watched] += after.steps - before.steps
             seconds[watched] += after.updated - before.updated
-    yield Timing(
-        "a run that is watched", steps[1] / seconds[1], "steps/s", steps[0] / seconds[0], "unwatched", at_least=0.95
-    )
+    speed = {watched: steps[watched] / seconds[watched] for watched in steps}
+    yield Timing("a run that is watched", speed[True], "steps/s", speed[False], "unwatched", at_least=0.95)

@@ -27,20 +27,24 @@ from game.ui.screens.replay_screen import ReplayScreen
 from game.ui.screens.replays import Replays
 from game.ui.screens.settings_screen import SettingsScreen
 
-PEOPLE, GAMES_EACH, TURNS = 10_000, 10, 100_000
+PEOPLE = 10_000
+GAMES_EACH = 10
+TURNS = 100_000
 
 
 def _fill_scores() -> None:
     """Made-up rows, in the benchmark's own scratch folder."""
-    conditions, random = Conditions.measured(Bomberman(), "normal").key(), np.random.default_rng(0)
+    conditions = Conditions.measured(Bomberman(), "normal").key()
+    random = np.random.default_rng(0)
     with Scores().writing() as db:
         for number in range(PEOPLE):
-            person, of_set = str(uuid.uuid4()), str(uuid.uuid4())
+            person = str(uuid.uuid4())
+            set_id = str(uuid.uuid4())
             shared = {"person": person, "terms": conditions, "started": 0.0}
             insert(db, "people", {"id": person, "name": f"row {number}", "local": 1})
-            insert(db, "sets", shared | {"id": of_set, "level": "novice", "size": GAMES_EACH, "attempt": 1})
+            insert(db, "sets", shared | {"id": set_id, "level": "novice", "size": GAMES_EACH, "attempt": 1})
             for place, score in enumerate(random.integers(-400, 400, GAMES_EACH).tolist()):
-                game = {"id": str(uuid.uuid4()), "kind": "set", "set_id": of_set, "number": place}
+                game = {"id": str(uuid.uuid4()), "kind": "set", "set_id": set_id, "number": place}
                 result = {"seed": 0, "player": 0, "ending": "won", "score": score, "won": 1}
                 insert(db, "games", shared | game | result)
 
@@ -48,7 +52,8 @@ def _fill_scores() -> None:
 def _long_match() -> Match:
     settings = Snake(Size(64, 48), "none")
     for seed in range(100):
-        match, players = Match(Setup(settings, seed, ("scripted",))), [Script(settings, "scripted")]
+        match = Match(Setup(settings, seed, ("scripted",)))
+        players = [Script(settings, "scripted")]
         while match.turn < TURNS and not match.over:
             match.play(match.choices(players, {}))
         if not match.over:

@@ -17,7 +17,7 @@ from game.session.replay import Setup
 from game.session.session import warm_up
 from game.snake.settings import Snake
 
-VECTOR = 256
+NUM_ENVS = 256
 
 
 def bots() -> Iterator[Timing]:
@@ -31,7 +31,8 @@ def bots() -> Iterator[Timing]:
     ):
         slowest = 0.0
         for name in registry.shipped(settings):
-            bot, times = registry.load(name, settings), []
+            bot = registry.load(name, settings)
+            times = []
             warm_up(settings, [bot])
             for seed in range(5):
                 match = Match(Setup(settings, seed, (name,) * settings.per_board))
@@ -61,14 +62,14 @@ def _single(name: str) -> float:
 
 
 def _vector(name: str) -> float:
-    environments = gymnasium.make_vec(name, VECTOR)
+    environments = gymnasium.make_vec(name, NUM_ENVS)
     environments.reset(seed=0)
     actions = [environments.action_space.sample() for _ in range(50)]
 
     def play() -> float:
         for action in actions:
             environments.step(action)
-        return VECTOR * len(actions)
+        return NUM_ENVS * len(actions)
 
     return rate(play)
 
@@ -78,4 +79,4 @@ def environments() -> Iterator[Timing]:
     for name in ("FuseFang/Bomberman-v0", "FuseFang/Snake-v0"):
         cart_pole = _single("CartPole-v1")
         yield Timing(name, _single(name), "steps/s", cart_pole, "CartPole-v1", at_least=1)
-        yield Timing(f"{name}, {VECTOR} at once", _vector(name), "steps/s", cart_pole, "CartPole-v1", at_least=10)
+        yield Timing(f"{name}, {NUM_ENVS} at once", _vector(name), "steps/s", cart_pole, "CartPole-v1", at_least=10)

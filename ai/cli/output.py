@@ -8,22 +8,25 @@ from ai.cli.command import Report
 from game.options.formatting import counted
 
 ShowProgress = Callable[[float, str], None]  # takes the amount done, and a note
+COLUMN_GAP = 2
 UNLIMITED_WIDTH = 1_000_000
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A line for each row, never wrapped or cut, so that it can be searched. No cell is read as markup."""
+    from rich.cells import cell_len
     from rich.console import Console
-    from rich.segment import Segment
+    from rich.segment import Segment, Segments
     from rich.table import Table
-    from rich.text import Text
 
-    grid = Table.grid(padding=(0, 2))
+    # Each column is one tall cell of plain segments, which rich lays out many times faster than a cell for each value.
+    grid = Table.grid()
     columns = []
-    for cells in zip(header, *rows, strict=True):
-        grid.add_column(no_wrap=True)
-        columns.append(Text("\n".join(" ".join(str(cell).split()) for cell in cells)))
-    grid.add_row(*columns)  # rich lays out one tall cell several times faster than many short ones
+    for values in zip(header, *rows, strict=True):
+        texts = [" ".join(str(value).split()) for value in values]
+        grid.add_column(width=max(map(cell_len, texts)) + COLUMN_GAP)
+        columns.append(Segments(map(Segment, texts), new_lines=True))
+    grid.add_row(*columns)
     lines = Segment.split_lines(Console(width=UNLIMITED_WIDTH).render(grid))
     return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
 

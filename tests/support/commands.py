@@ -16,7 +16,8 @@ TINY_PPO = "--steps 2048 --side-by-side 16 --batch 256 --hidden 32 --tests 4 --t
 
 def run(line, *words):
     """The exit code, standard output and standard error."""
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         code = main.main([*line.split(), *map(str, words)])
     return code, out.getvalue(), err.getvalue()
@@ -37,7 +38,7 @@ def refusal(line, *words):
 
 def spawn(line, *words, **settings):
     command = [sys.executable, str(ROOT / "main.py"), *line.split(), *map(str, words)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **settings)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **settings)
 
 
 def eventually(condition, seconds=60):

@@ -6,6 +6,11 @@ import imageio_ffmpeg
 import pygame
 import pytest
 
+from ai.cli.program import build_parser
+from ai.learners.ppo.config import PPO
+from ai.training.export import Handicap
+from ai.training.plan import Plan
+from ai.training.run_folder import create_run
 from game.snake.settings import Snake
 from game.storage.folders import ROOT
 
@@ -24,10 +29,8 @@ def test_train_runs_and_eval_report_what_scripts_depend_on():
         "size": "8x7",
     }
     assert "snake-ppo-1  finished  100%" in run("runs")[1]
-    snake, bomberman = (
-        report("eval snake --player snake-ppo-1 --games 20"),
-        report("eval bomberman --player random --games 20"),
-    )
+    snake = report("eval snake --player snake-ppo-1 --games 20")
+    bomberman = report("eval bomberman --player random --games 20")
     for result, names in ((snake, ("score", "length", "fill", "steps")), (bomberman, ("win_rate", "points", "turns"))):
         assert result["games"] == 20
         assert all(result[f"{name}_ci"][0] <= result[name] <= result[f"{name}_ci"][1] for name in names)
@@ -61,6 +64,16 @@ def test_a_saved_bot_is_a_player_under_its_name():
         ("eval snake", "--player"),
         ("resume nothing", "no run 'nothing'"),
         ("replay nothing.ffreplay", "no replay at"),
+        ("eval snake --player random --games 2.000", "ambiguous"),
+        ("train snake --learning-rate -1e-2", "learning-rate must be a number from"),
+        ("baseline record --rules arcade", "--rules needs a game"),
+        ("baseline record --size 12x8", "--size needs a game"),
+        ("train snake --watch --json", "--json would do nothing"),
+        ("replay game.ffreplay --json", "--json would do nothing"),
+        ("study snake --redraw --seeds 1", "--seeds would do nothing"),
+        ("study snake --redraw --cores 0", "--cores would do nothing"),
+        ("study snake --redraw --arms iee", "--arms would do nothing"),
+        ("study snake --quick --parts figure-5", "no --quick version"),
         ("baseline", "baseline --help"),
         ("baseline merge nothing.db", "no score database"),
         ("study snake --redraw", "no results"),
@@ -70,6 +83,22 @@ def test_a_saved_bot_is_a_player_under_its_name():
 def test_a_mistake_gets_one_line_with_its_cause_and_leaves_no_run(line, cause, saves):
     assert cause in refusal(line)
     assert not list(saves.glob("runs/*"))
+
+
+def test_a_flag_that_the_learner_has_no_use_for_is_refused_even_at_its_default(monkeypatch, saves):
+    monkeypatch.setattr(PPO, "unused", lambda config, settings: {"clip": f"{settings.title} has no use for it"})
+    assert "--clip would do nothing here: Snake has no use for it." in refusal("train snake --clip", PPO().clip)
+    assert not list(saves.glob("runs/*"))
+
+
+def test_a_handicap_that_the_runs_game_has_no_use_for_is_refused(monkeypatch):
+    monkeypatch.setattr(Handicap, "unused", lambda handicap, settings: {"blind": f"{settings.title} has no bombs"})
+    create_run(Plan.of(Snake(), PPO()), "a")
+    assert "--blind would do nothing here: Snake has no bombs." in refusal("bot a b --blind 0")
+
+
+def test_a_list_that_is_given_twice_keeps_both_halves():
+    assert build_parser().parse_args(["tournament", "snake", "--players", "a", "--players", "b"]).players == ["a", "b"]
 
 
 def test_a_saves_folder_that_cannot_be_written_is_named(tmp_path, monkeypatch):
@@ -112,12 +141,8 @@ def test_plain_pygame_in_place_of_pygame_ce_gets_the_fix(monkeypatch):
 @pytest.mark.parametrize(("suffix", "rate"), [(".mp4", 30), (".GIF", 20)])
 def test_a_replay_becomes_a_moving_picture_without_a_display(tmp_path, suffix, rate):
     played(Snake(), 1, turns=6).replay().save(tmp_path / "game.ffreplay")
-    assert (
-        spawn(
-            "replay", tmp_path / "game.ffreplay", "--export", tmp_path / f"out{suffix}", env=without_a_display()
-        ).wait()
-        == 0
-    )
+    export = spawn("replay", tmp_path / "game.ffreplay", "--export", tmp_path / f"out{suffix}", env=without_a_display())
+    assert export.wait() == 0
     _, *frames = imageio_ffmpeg.read_frames(str(tmp_path / f"out{suffix}"))
     assert len(frames) == (6 / 4 + 1.5) * rate
     assert len(set(frames)) > rate
