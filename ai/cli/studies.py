@@ -49,7 +49,7 @@ def study(arguments: Arguments) -> Report:
     if not arguments.redraw:
         todo = trials(game, arguments.parts, arguments.arms, arguments.seeds, arguments.budget, arguments.quick)
     with progress_bar(f"{game} study") as show:
-        results, complete = run_trials(todo, folder, arguments.cores or 0, arguments.cluster, _announce, show)
+        results, complete = run_trials(game, todo, folder, arguments.cores or 0, arguments.cluster, _announce, show)
     if not results.runs and complete:
         raise UserError(f"{folder} holds no results to draw. Run the study first, or give its folder with --out.")
     from ai.experiments.studies.report import write_report

@@ -8,7 +8,15 @@ from matplotlib.figure import Figure
 
 from ai.experiments.published import THESIS, THESIS_BEST
 from ai.experiments.studies.designs import FINAL_GAMES, Part
-from ai.experiments.studies.drawing import arms_run, colour_of, contests, draw_curves, save_figure, table, with_error
+from ai.experiments.studies.drawing import (
+    arms_run,
+    colour_of,
+    comparison_table,
+    draw_curves,
+    save_figure,
+    table,
+    with_error,
+)
 from ai.experiments.studies.results import Results
 from ai.experiments.studies.statistics import bootstrap_interval
 from game.options.formatting import between, label, signed
@@ -19,7 +27,8 @@ MEASURES = ("win_rate", "points")
 def _final_table(results: Results, part: Part, measure: str) -> str:
     rows = []
     for arm in arms_run(results, part):
-        last, fresh = (results.finals(part.name, arm, column) for column in (measure, f"own_{measure}"))
+        last = results.finals(part, arm, measure)
+        fresh = results.finals(part, arm, f"own_{measure}")
         published = signed("{:g} ({:g})".format(*THESIS[arm][measure])) if arm in THESIS else "not tried"
         rows.append([arm, len(last), with_error(last), between(bootstrap_interval(last)), published, with_error(fresh)])
     fresh_games = f"{FINAL_GAMES} fresh games (SE)"
@@ -27,12 +36,14 @@ def _final_table(results: Results, part: Part, measure: str) -> str:
 
 
 def _curves(results: Results, part: Part, measure: str, number: int) -> Figure:
-    picture, arms = Figure((9, 4.6), layout="constrained"), arms_run(results, part)
+    arms = arms_run(results, part)
+    picture = Figure((9, 4.6), layout="constrained")
     axes = picture.subplots()
-    draw_curves(axes, results, part, "games", measure, 0)
-    end = max(results.tests(part.name, arm, "games").max() for arm in arms)
-    for arm in (arm for arm in arms if arm in THESIS):
-        axes.plot(end * 1.02, THESIS[arm][measure][0], "<", color=colour_of(part, arm))
+    draw_curves(axes, results, part, measure, smoothing=0)
+    end = max(results.tests(part, arm, "games").max() for arm in arms)
+    for arm in arms:
+        if arm in THESIS:
+            axes.plot(end * 1.02, THESIS[arm][measure][0], "<", color=colour_of(part, arm))
     axes.set_title(f"Figure 5.{number}, redrawn. Triangles mark the thesis's final means.")
     picture.legend(loc="outside right center", frameon=False)
     return picture
@@ -40,16 +51,17 @@ def _curves(results: Results, part: Part, measure: str, number: int) -> Figure:
 
 def _along_the_way(results: Results, part: Part) -> Iterator[str]:
     arms = arms_run(results, part)
-    generations = min(results.tests(part.name, arm, "points").shape[1] for arm in arms)
+    generations = min(results.tests(part, arm, "points").shape[1] for arm in arms)
     fifths = [span for span in np.array_split(np.arange(generations), 5) if len(span)]
     for measure in MEASURES:
-        curves = {arm: results.tests(part.name, arm, measure) for arm in arms}
+        curves = {arm: results.tests(part, arm, measure) for arm in arms}
         rows = [[arm, *(with_error(curves[arm][:, span].mean(axis=1)) for span in fifths)] for arm in arms]
         yield f"## {label(measure).capitalize()} along the way"
         yield table(("Generations", *(f"{span[0] + 1}–{span[-1] + 1}" for span in fifths)), rows)
     rows = []
     for arm in arms:
-        if (late := results.tests(part.name, arm, "win_rate")[:, fifths[0][-1] :]).shape[1] > 1:
+        late = results.tests(part, arm, "win_rate")[:, fifths[0][-1] :]
+        if late.shape[1] > 1:
             falls = (np.maximum.accumulate(late, axis=1) - late).max(axis=1)
             rows.append([arm, with_error(np.abs(np.diff(late)).mean(axis=1)), with_error(falls)])
     yield "## Stability of the win rate, after the first fifth"
@@ -58,12 +70,12 @@ def _along_the_way(results: Results, part: Part) -> Iterator[str]:
 
 def _against_the_others(results: Results, part: Part, leader: str) -> str:
     pairs = {
-        f"{arm}, {label(measure)}": [results.finals(part.name, name, f"own_{measure}") for name in (leader, arm)]
+        f"{arm}, {label(measure)}": [results.finals(part, name, f"own_{measure}") for name in (leader, arm)]
         for measure in reversed(MEASURES)
         for arm in arms_run(results, part)
         if arm != leader
     }
-    return contests("Against", pairs)
+    return comparison_table("Against", pairs)
 
 
 def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
@@ -71,7 +83,7 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
         yield f"## Table 5.{number + 1}: {label(measure)}"
         yield _final_table(results, part, measure)
         picture = _curves(results, part, measure, number)
-        yield save_figure(picture, folder / f"figure-5-{number}.png", f"{label(measure)} by method")
+        yield save_figure(picture, folder / part.figures[number - 1], f"{label(measure)} by method")
     yield from _along_the_way(results, part)
     for leader in (THESIS_BEST, "error-boltzmann"):
         if leader in arms_run(results, part):

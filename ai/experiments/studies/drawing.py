@@ -10,21 +10,26 @@ from matplotlib.figure import Figure
 
 from ai.experiments.studies.designs import Part
 from ai.experiments.studies.results import Results
-from ai.experiments.studies.statistics import contest, standard_error
+from ai.experiments.studies.statistics import compare, standard_error
 from game.core.kernel import Array
 from game.options.formatting import figure, label, quantity
 from game.storage.writing import replacing
 from game.ui.toolkit.plots import thinned
 
 COLOURS = ("#E69F00", "#0072B2", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#8C6BB1")
+LINE_STYLES = ("-", "--", ":", "-.")  # a new one each time that the colours run out
 
 
 def colour_of(part: Part, arm: str) -> str:
-    return COLOURS[list(part.arms).index(arm)]
+    return COLOURS[list(part.arms).index(arm) % len(COLOURS)]
+
+
+def line_style_of(part: Part, arm: str) -> str:
+    return LINE_STYLES[list(part.arms).index(arm) // len(COLOURS) % len(LINE_STYLES)]
 
 
 def arms_run(results: Results, part: Part) -> list[str]:
-    return [arm for arm in part.arms if results.finished(part.name, arm)]
+    return [arm for arm in part.arms if results.finished(part, arm)]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -36,27 +41,29 @@ def with_error(values: Array) -> str:
     return figure(values.mean()) + ("" if math.isnan(error) else f" ({figure(error, abs(values.mean()))})")
 
 
-def contests(title: str, pairs: Mapping[str, Sequence[Array]]) -> str:
+def comparison_table(title: str, pairs: Mapping[str, Sequence[Array]]) -> str:
     """A row for each pair of arms' values."""
     rows = []
     for name, pair in pairs.items():
-        found = contest(*pair)
-        p = "–" if math.isnan(found.p) else f"{found.p:.2g}"
-        rows.append([name, figure(found.difference), f"{found.beats:.2f}", p, found.verdict])
+        comparison = compare(*pair)
+        p = "–" if math.isnan(comparison.p) else f"{comparison.p:.2g}"
+        rows.append([name, figure(comparison.difference), f"{comparison.beats:.2f}", p, comparison.verdict])
     return table((title, "Difference", "Beats", "p", "Verdict"), rows)
 
 
-def draw_curves(axes: Axes, results: Results, part: Part, across: str, measure: str, smoothing: float) -> None:
+def draw_curves(axes: Axes, results: Results, part: Part, measure: str, smoothing: float) -> None:
+    axis = part.first_arm.axis
     for arm in arms_run(results, part):
-        x, colour = results.tests(part.name, arm, across).mean(axis=0), colour_of(part, arm)
-        runs = [thinned(arm, x, run, smoothing=smoothing) for run in results.tests(part.name, arm, measure)]
+        colour = colour_of(part, arm)
+        x = results.tests(part, arm, axis)[0]
+        runs = [thinned(arm, x, run, smoothing=smoothing) for run in results.tests(part, arm, measure)]
         values = np.array([run.y for run in runs])
         mean = values.mean(axis=0)
-        axes.plot(runs[0].x, mean, color=colour, label=arm, linewidth=1.4)
+        axes.plot(runs[0].x, mean, color=colour, linestyle=line_style_of(part, arm), label=arm, linewidth=1.4)
         if len(runs) > 1:
             error = np.apply_along_axis(standard_error, 0, values)
             axes.fill_between(runs[0].x, mean - error, mean + error, color=colour, alpha=0.15, linewidth=0)
-    axes.set(xlabel=f"training {label(across).removeprefix('total ')}", ylabel=f"{label(measure)} in test games")
+    axes.set(xlabel=f"training {label(axis).removeprefix('total ')}", ylabel=f"{label(measure)} in test games")
     axes.xaxis.set_major_formatter(lambda value, _: quantity(value))
     axes.grid(alpha=0.25)
 

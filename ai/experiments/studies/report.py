@@ -6,6 +6,7 @@ from pathlib import Path
 from ai.experiments.studies import bomberman, snake
 from ai.experiments.studies.designs import STUDIES
 from ai.experiments.studies.drawing import arms_run, table
+from ai.experiments.studies.folder import REPORT_FILE, report_opening, with_checksum
 from ai.experiments.studies.results import Results
 from game.options.errors import UserError
 from game.storage.writing import replacing
@@ -20,8 +21,7 @@ METHOD = (
 
 
 def _paragraphs(game: str, results: Results, folder: Path) -> Iterator[str]:
-    yield f"# The {game.capitalize()} study"
-    yield f"Drawn by `fusefang study {game}` from `runs.csv` and `curves.csv`. {METHOD}"
+    yield f"{report_opening(game)} {METHOD}"
     if failures := results.failures():
         yield "## Failed runs"
         yield "These are in no mean below."
@@ -39,6 +39,6 @@ def write_report(game: str, results: Results, folder: Path) -> Path:
         text = "\n\n".join(_paragraphs(game, results, folder))
     except KeyError as error:
         raise UserError(f"The results in {folder} have a row with no value for {error}.") from error
-    with replacing(folder / "report.md") as draft:
-        draft.write_text(text + "\n", encoding="utf-8")
-    return folder / "report.md"
+    with replacing(folder / REPORT_FILE) as draft:
+        draft.write_text(with_checksum(text + "\n"), encoding="utf-8")
+    return folder / REPORT_FILE

@@ -2,19 +2,23 @@
 
 import csv
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ai.experiments.studies.designs import Part, Trial
 from game.core.kernel import Array
 from game.options.errors import UserError
 from game.storage.formats import check_numbers, opening
 from game.storage.spreadsheet import write_csv
 
 Row = dict[str, Any]
+RUNS_FILE = "runs.csv"
+CURVES_FILE = "curves.csv"
 SIZE_LIMIT = 500_000_000
-_TEXT = ("part", "arm", "run", "state", "reason", "size")
+TEXT_COLUMNS = ("part", "arm", "run", "state", "reason", "size")
 
 
 @dataclass
@@ -22,15 +26,25 @@ class Results:
     runs: dict[str, Row] = field(default_factory=dict)  # by run name
     curves: dict[str, list[Row]] = field(default_factory=dict)
 
-    def finished(self, part: str, arm: str) -> list[Row]:
-        return [row for row in self.runs.values() if (row["part"], row["arm"], row["state"]) == (part, arm, "finished")]
+    def add(self, trial: Trial, row: Row, curve: list[Row]) -> None:
+        identity = {"part": trial.part.name, "arm": trial.arm, "seed": trial.plan.seed, "run": trial.name}
+        self.runs[trial.name] = identity | row
+        self.curves[trial.name] = curve
 
-    def finals(self, part: str, arm: str, column: str) -> Array:
+    def finished(self, part: Part, arm: str) -> list[Row]:
+        wanted = (part.name, arm, "finished")
+        rows = [row for row in self.runs.values() if (row["part"], row["arm"], row["state"]) == wanted]
+        return sorted(rows, key=itemgetter("seed"))  # not as they arrived, which would change the bootstrap
+
+    def finals(self, part: Part, arm: str, column: str) -> Array:
         return np.array([row[column] for row in self.finished(part, arm)])
 
-    def tests(self, part: str, arm: str, column: str) -> Array:
-        """By run and test."""
-        return np.array([[test[column] for test in self.curves[row["run"]]] for row in self.finished(part, arm)])
+    def tests(self, part: Part, arm: str, column: str) -> Array:
+        """By run and test, for the points in training at which every run of the arm was tested."""
+        axis = part.arms[arm].axis
+        curves = [{test[axis]: test for test in self.curves[row["run"]]} for row in self.finished(part, arm)]
+        shared = sorted(set.intersection(*map(set, curves)))
+        return np.array([[curve[point][column] for point in shared] for curve in curves])
 
     def failures(self) -> dict[str, str]:
         """The reason, by run."""
@@ -38,19 +52,23 @@ class Results:
 
     def save(self, folder: Path) -> None:
         """The curves go first: a run counts as done once it is in `runs.csv`."""
-        names = sorted(
-            self.runs, key=lambda name: (self.runs[name]["part"], self.runs[name]["arm"], self.runs[name]["seed"])
-        )
-        _write(folder / "curves.csv", [{"run": name} | test for name in names for test in self.curves.get(name, ())])
-        _write(folder / "runs.csv", [self.runs[name] for name in names])
+        runs = sorted(self.runs.values(), key=itemgetter("part", "arm", "seed"))
+        tests = [{"run": row["run"]} | test for row in runs for test in self.curves.get(row["run"], ())]
+        _write(folder / CURVES_FILE, tests)
+        _write(folder / RUNS_FILE, runs)
+
+
+def _cell(value: object) -> object:
+    return f"{value:.10g}" if isinstance(value, float) else value
 
 
 def _write(path: Path, rows: list[Row]) -> None:
     header = list(dict.fromkeys(name for row in rows for name in row))
-    cells = (
-        [f"{value:.10g}" if isinstance(value := row.get(name), float) else value for name in header] for row in rows
-    )
-    write_csv(path, header, cells)
+    write_csv(path, header, ([_cell(row.get(name)) for name in header] for row in rows))
+
+
+def _parsed(row: dict[str, str]) -> Row:
+    return {name: cell if name in TEXT_COLUMNS else float(cell) for name, cell in row.items() if cell}
 
 
 def _read(path: Path) -> list[Row]:
@@ -59,9 +77,7 @@ def _read(path: Path) -> list[Row]:
             table = csv.DictReader(file)
             if "run" not in (table.fieldnames or ()):
                 raise ValueError("it has no column of runs")
-            rows = [
-                {name: cell if name in _TEXT else float(cell) for name, cell in row.items() if cell} for row in table
-            ]
+            rows = [_parsed(row) for row in table]
         except csv.Error as error:
             raise ValueError(str(error)) from error
     check_numbers(cell for row in rows for cell in row.values() if isinstance(cell, float))
@@ -70,15 +86,19 @@ def _read(path: Path) -> list[Row]:
 
 def load_results(folder: Path) -> Results:
     results = Results()
-    if (folder / "runs.csv").exists():
-        with opening(folder / "runs.csv", "study's runs file", SIZE_LIMIT):
-            for row in _read(folder / "runs.csv"):
-                results.runs[row["run"]] = row | {"part": row["part"], "arm": row["arm"], "seed": int(row["seed"])}
-            tests = {name: row["tests"] for name, row in results.runs.items() if row["state"] == "finished"}
-        with opening(folder / "curves.csv", "study's curves file", SIZE_LIMIT):
-            for row in _read(folder / "curves.csv") if tests else ():
-                results.curves.setdefault(row.pop("run"), []).append(row)
-            for name, count in tests.items():
-                if len(results.curves.get(name, ())) != count:
-                    raise UserError(f"It does not have the {count:g} tests that runs.csv gives for {name}.")
+    if not (folder / RUNS_FILE).exists():
+        return results
+    with opening(folder / RUNS_FILE, "study's runs file", SIZE_LIMIT):
+        for row in _read(folder / RUNS_FILE):
+            results.runs[row["run"]] = row | {"part": row["part"], "arm": row["arm"], "seed": int(row["seed"])}
+        test_counts = {name: row["tests"] for name, row in results.runs.items() if row["state"] == "finished"}
+        check_numbers(test_counts.values(), least=1)
+    if not test_counts:
+        return results
+    with opening(folder / CURVES_FILE, "study's curves file", SIZE_LIMIT):
+        for row in _read(folder / CURVES_FILE):
+            results.curves.setdefault(row.pop("run"), []).append(row)
+        for name, count in test_counts.items():
+            if len(results.curves.get(name, ())) != count:
+                raise UserError(f"It does not have the {count:g} tests that {RUNS_FILE} gives for {name}.")
     return results

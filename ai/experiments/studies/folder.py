@@ -1,0 +1,110 @@
+"""Keeps a study's folder to one study, and other people's files in it as they are."""
+
+import contextlib
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import filelock
+
+from ai.experiments.studies.designs import STUDIES, Part, Trial
+from ai.experiments.studies.results import CURVES_FILE, RUNS_FILE, Results, load_results
+from game.options.errors import UserError
+from game.options.formatting import quantity
+
+REPORT_FILE = "report.md"
+CHECKSUM_LINE = re.compile(r"\n<!-- checksum (\w+) -->\n")
+ELSEWHERE = "Give another folder with --out."
+
+
+def report_opening(game: str) -> str:
+    return f"# The {game.capitalize()} study\n\nDrawn by `fusefang study {game}` from `runs.csv` and `curves.csv`."
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def with_checksum(report: str) -> str:
+    """By which a later study can tell that someone has written in the report."""
+    return f"{report}\n<!-- checksum {_checksum(report)} -->\n"
+
+
+def _is_our_report(game: str, path: Path) -> bool:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if line := CHECKSUM_LINE.search(text):
+        return line[1] == _checksum(CHECKSUM_LINE.sub("", text))
+    return text.startswith(report_opening(game))  # release 0.1.0 wrote no checksum
+
+
+def _are_our_curves(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline(100).startswith("run,games,total_steps,")
+
+
+def _foreign_files(game: str, results: Results, folder: Path) -> Iterator[Path]:
+    report = folder / REPORT_FILE
+    if report.exists() and not _is_our_report(game, report):
+        yield report
+    curves = folder / CURVES_FILE
+    if curves.exists() and not (folder / RUNS_FILE).exists() and not _are_our_curves(curves):
+        yield curves
+    parts_run = {row["part"] for row in results.runs.values()}
+    for part in STUDIES[game]:
+        if part.name not in parts_run:
+            yield from filter(Path.exists, (folder / figure for figure in part.figures))
+
+
+def _check_same_study(game: str, results: Results, folder: Path) -> None:
+    arms = {(part.name, arm) for part in STUDIES[game] for arm in part.arms}
+    for name, row in results.runs.items():
+        if (row["part"], row["arm"]) not in arms:
+            raise UserError(f"{folder} holds {name}, which is no run of the {game} study. {ELSEWHERE}")
+
+
+def _check_equally_trained(part: Part, results: Results, folder: Path) -> None:
+    axis = part.first_arm.axis
+    names = [row["run"] for arm in part.arms for row in results.finished(part, arm)]
+    run_by_length = {results.curves[name][-1].get(axis, 0): name for name in names}
+    if len(run_by_length) > 1:
+        examples = ", ".join(f"{name} has {quantity(length)}" for length, name in run_by_length.items())
+        raise UserError(
+            f"{folder} holds runs of different budgets, which cannot be compared. In {axis}, {examples}. "
+            f"Take the odd ones out of {RUNS_FILE}, or give another folder with --out."
+        )
+
+
+def _check_same_budget(trials: Sequence[Trial], results: Results, folder: Path) -> None:
+    """Every run that the folder holds of a part must have the name that it would get under the budget now asked for."""
+    by_part = {trial.part.name: trial for trial in trials}
+    for name, row in results.runs.items():
+        trial = by_part.get(row["part"])
+        if trial and name != trial.part.run_name(row["arm"], row["seed"], trial.plan.budget):
+            raise UserError(f"{folder} holds results of a study with another budget. {ELSEWHERE}")
+
+
+def open_study(game: str, trials: Sequence[Trial], folder: Path) -> Results:
+    """The results so far. Refuses a folder in which `trials` would mislead, or would replace someone's file."""
+    results = load_results(folder)
+    _check_same_study(game, results, folder)
+    for path in _foreign_files(game, results, folder):
+        raise UserError(f"The study would replace {path}, which is not its own work. Move it, or give another --out.")
+    _check_same_budget(trials, results, folder)
+    for part in STUDIES[game]:
+        _check_equally_trained(part, results, folder)
+    return results
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise UserError(f"Another study is writing to {folder}. Wait for it, or give another with --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
