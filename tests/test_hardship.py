@@ -36,7 +36,8 @@ def contents(folder):
 def obey_permissions():
     """Root may write anywhere, until it gives up that right."""
     if os.getuid() == 0:
-        drop_capability, override_permissions = 24, 1
+        drop_capability = 24  # PR_CAPBSET_DROP
+        override_permissions = 1  # CAP_DAC_OVERRIDE
         ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
 
 
@@ -185,11 +186,12 @@ for way in itertools.cycle(["up", "right", "down"]):
 
 
 def test_a_window_killed_at_random_moments_keeps_every_game_that_it_said_was_saved():
-    chance, told = random.Random(2), {}
+    rng = random.Random(2)
+    told = {}
     for _ in range(int(os.environ.get("KILLS", "4"))):
         window = script(PLAYER)
         lines = window.stdout.readline()
-        time.sleep(chance.random() / 4)
+        time.sleep(rng.random() / 4)
         assert window.poll() is None
         window.kill()
         told |= dict(map(int, line.split()) for line in (lines + window.communicate()[0]).splitlines())

@@ -1,18 +1,84 @@
-"""Reads a run's `metrics.csv` as it grows."""
+"""Reads a run's `metrics.csv` as it grows, also after a spreadsheet has saved it."""
 
-import io
+import csv
 from pathlib import Path
 
 import numpy as np
 
 from game.core.kernel import Array
 from game.options.errors import UserError
-from game.storage.formats import check_numbers, opening
+from game.storage.formats import LARGEST_NUMBER, opening
+from game.storage.sharing import retrying
 
 VERSION = 1
-PIECE = 48_000  # bytes parsed at a time: numpy holds up every other thread while it parses
+CHUNK_BYTES = 48_000  # parsed at a time: numpy holds up every other thread while it parses
 SIZE_LIMIT = 1_000_000_000
 REQUIRED = ("test", "games", "total_steps", "seconds", "version")
+
+
+def cells(line: bytes) -> list[str]:
+    text = line.decode("utf-8-sig", errors="replace")
+    try:
+        return [cell.strip() for cell in next(csv.reader([text]))]
+    except csv.Error as error:
+        raise ValueError(str(error)) from error
+
+
+def is_blank(line: bytes) -> bool:
+    return not line.strip(b', \t\r\n"')
+
+
+def parse_header(line: bytes) -> list[str]:
+    """The names of our columns, which end with `version`. Any after it are the user's own."""
+    names = cells(line)
+    if "version" not in names:
+        for separator, word in ((b";", "semicolons"), (b"\t", "tabs")):
+            if separator in line:
+                raise UserError(f"Its columns are separated by {word}. Save it with commas, and with decimal points.")
+        raise UserError("Its first line must name the columns, from 'test' to 'version'.")
+    names = names[: names.index("version") + 1]
+    for name in REQUIRED:
+        if name not in names:
+            raise UserError(f"It needs a column '{name}' before 'version'.")
+    return names
+
+
+def _fault_in(rows: list[bytes], names: list[str]) -> str:
+    for row in rows:
+        values = cells(row)
+        if len(values) < len(names):
+            return f"The row that starts '{values[0][:20]}' has {len(values)} of its {len(names)} cells."
+        for name, value in zip(names, values, strict=False):
+            try:
+                float(value)
+            except ValueError:
+                return f"'{value[:20]}' in the column '{name}' is not a number. Put your own columns after 'version'."
+    return "Its rows must hold plain numbers."
+
+
+def parse_rows(rows: list[bytes], names: list[str]) -> Array:
+    """A figure that was not measured is NaN."""
+    try:
+        table = np.loadtxt(rows, delimiter=",", quotechar='"', usecols=range(len(names)), ndmin=2, encoding="latin-1")
+    except ValueError as error:
+        raise UserError(_fault_in(rows, names)) from error
+    if table[:, -1].max() > VERSION:
+        raise UserError("A newer Fuse & Fang wrote these metrics. Upgrade to open them.")
+    if not (table[:, -1] >= 1).all():
+        raise UserError("Its rows do not fit its columns. Numbers need decimal points, and no thousands separators.")
+    counts = table[:, np.isin(names, (*REQUIRED, "width", "height"))]
+    bounded = table[:, np.array(names) != "loss"]  # a loss may truly overflow
+    if np.isnan(counts).any() or (np.abs(bounded) > LARGEST_NUMBER).any():
+        raise ValueError("a number is out of range")
+    return table
+
+
+def is_whole(line: bytes, names: list[str]) -> bool:
+    """A last row may lack its line end, or may be only half written."""
+    if line.endswith((b"\n", b"\r")):
+        return True
+    values = cells(line)
+    return 0 < len(names) <= len(values) and values[len(names) - 1] != ""
 
 
 class Metrics:
@@ -22,40 +88,45 @@ class Metrics:
 
     def _start_over(self) -> None:
         self.names: list[str] = []
-        self._pieces: list[Array] = []
-        self._offset, self._last_line = 0, b""
+        self._tables: list[Array] = []
+        self._offset = 0
+        self._last_line = b""
 
     def read_some(self) -> bool:
         """Takes in the next whole rows, and returns whether anything changed. A resumed run may have cut rows off."""
         if not self.path.exists():
             return False
-        with opening(self.path, "metrics file", SIZE_LIMIT), self.path.open("rb") as file:
+        with opening(self.path, "metrics file", SIZE_LIMIT), retrying(lambda: self.path.open("rb")) as file:
             file.seek(self._offset - len(self._last_line))
             if file.read(len(self._last_line)) != self._last_line:
                 self._start_over()
                 return True
-            piece = file.read(PIECE)
-            lines = piece[: piece.rfind(b"\n") + 1].splitlines(keepends=True)
+            chunk = file.read(CHUNK_BYTES)
+            lines = chunk.splitlines(keepends=True)
+            if len(chunk) == CHUNK_BYTES or (lines and not is_whole(lines[-1], self.names)):
+                lines.pop()
             if not lines:
                 return False
-            names = self.names or lines[0].decode("utf-8-sig").strip().split(",")
-            if missing := set(REQUIRED) - set(names):
-                raise ValueError(f"it has no column {missing.pop()}")
-            if rows := [line for line in lines[not self.names :] if line.strip()]:
-                table = np.loadtxt(io.BytesIO(b"".join(rows)), delimiter=",", ndmin=2).reshape(len(rows), len(names))
-                if table[:, names.index("version")].max() > VERSION:
-                    raise UserError("A newer Fuse & Fang wrote these metrics. Upgrade to open them.")
-                check_numbers([np.abs(table[:, np.array(names) != "loss"]).max()])  # a loss may truly overflow
-                self._pieces.append(table)
-            self.names, self._last_line = names, lines[-1]
+            self._take_in([line for line in lines if not is_blank(line)])
+            self._last_line = lines[-1]
             self._offset += sum(map(len, lines))
             return True
 
+    def _take_in(self, lines: list[bytes]) -> None:
+        names = self.names
+        if lines and not names:
+            names = parse_header(lines.pop(0))
+        if lines:
+            self._tables.append(parse_rows(lines, names))
+        self.names = names
+
     def columns(self) -> dict[str, Array]:
         """Empty until there is a row."""
-        if len(self._pieces) > 1:
-            self._pieces = [np.concatenate(self._pieces)]
-        return dict(zip(self.names, self._pieces[0].T, strict=True)) if self._pieces else {}
+        if not self._tables:
+            return {}
+        if len(self._tables) > 1:
+            self._tables = [np.concatenate(self._tables)]
+        return dict(zip(self.names, self._tables[0].T, strict=True))
 
 
 def read_metrics(path: Path) -> dict[str, Array]:
@@ -63,16 +134,3 @@ def read_metrics(path: Path) -> dict[str, Array]:
     while metrics.read_some():
         pass
     return metrics.columns()
-
-
-def cut_back(path: Path, tests: int) -> None:
-    """Drops the rows after the first `tests`."""
-    kept = 0
-    if tests:
-        with opening(path, "metrics file", SIZE_LIMIT):
-            rows = path.read_bytes().splitlines(keepends=True)[: tests + 1]
-            if len(rows) <= tests or not rows[-1].endswith(b"\n"):
-                raise UserError("It has lost rows since the run was saved. Put the whole file back.")
-            kept = sum(map(len, rows))
-    with path.open("ab") as file:
-        file.truncate(kept)

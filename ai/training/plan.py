@@ -6,6 +6,7 @@ from typing import Any
 
 from ai.learners.config import Config
 from ai.learners.registry import LEARNERS
+from ai.training.foreign import ForeignConfig, foreign_config
 from game.catalog import read_settings
 from game.core.settings import Settings
 from game.options.fields import SEED, Option, Options, show
@@ -36,27 +37,44 @@ class Plan:
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "Plan":
-        config = LEARNERS[stored["learner"]].from_stored(stored["config"])
+        budget = BUDGET.read("budget", stored["budget"])
+        if stored["learner"] in LEARNERS:
+            config = LEARNERS[stored["learner"]].from_stored(stored["config"])
+        else:
+            config = foreign_config(stored["learner"], stored["config"], budget)
         plan = cls.of(read_settings(stored["settings"]), config, stored["seed"])
-        return replace(plan, budget=BUDGET.read("budget", stored["budget"]))
+        return replace(plan, budget=budget)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its learner is one that this program does not have."""
+        return isinstance(self.config, ForeignConfig)
 
     def commands(self) -> list[str]:
         """The commands that train this run."""
+        if self.is_foreign:
+            return []
         words = ["fusefang", "train", self.settings.game, "--learner", self.config.learner, "--seed", str(self.seed)]
-        further = (
-            [f"fusefang resume RUN --{self.config.unit} {self.budget}"] if self.budget > self.config.budget else []
-        )
-        return [shlex.join(words + flags_of(self.settings) + flags_of(self.config)), *further]
+        commands = [shlex.join(words + flags_of(self.settings) + flags_of(self.config))]
+        if self.budget > self.config.budget:
+            commands.append(f"fusefang resume RUN --{self.config.unit} {self.budget}")
+        return commands
 
 
 def flags_of(options: Options) -> list[str]:
+    """The flags that give these options, leaving out those at their defaults."""
     words = []
     for name, about in options.options().items():
-        value, flag = getattr(options, name), name.replace("_", "-")
-        if name == "rules_version" and options == options.but(rules_version=0):
+        value = getattr(options, name)
+        flag = name.replace("_", "-")
+        if value == about.default:
             continue
-        if value != about.default and isinstance(value, bool):
+        if name == "rules_version" and options == options.but(rules_version=0):  # the newest is the default
+            continue
+        if isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
-        elif value != about.default:
-            words += [f"--{flag}", *(value if type(value) is tuple else [show(value)])]
+        elif type(value) is tuple:  # a list of values, which a Size is not
+            words += [f"--{flag}", *value]
+        else:
+            words += [f"--{flag}", show(value)]
     return words

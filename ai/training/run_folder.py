@@ -1,49 +1,27 @@
 """The run folder: the only link between a training process and whoever watches it. Quick to import."""
 
 import contextlib
-import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import filelock
 
-from ai.agents.locations import NEWEST, RESERVED, bots_folder, run_folders, runs_folder
+from ai.agents.locations import NEWEST, free_name, fresh_name, run_folders, runs_folder
 from ai.training.plan import Plan
-from game.options.errors import UserError, pick, plain
-from game.storage.formats import Format, check_numbers, reading_json
-from game.storage.names import file_name
-from game.storage.writing import drafting, replacing, write_json
+from ai.training.players import copy_players
+from ai.training.status import ALIVE, Status, read_status, write_status
+from game.options.errors import UserError, explain, pick
+from game.storage.formats import Format, reading_json
+from game.storage.sharing import retrying
+from game.storage.writing import delete_folder, drafting, replacing, write_json
+
+__all__ = ["ALIVE", "Run", "Status", "all_runs", "create_run", "find_run", "free_name", "fresh_name"]
 
 PLAN_FORMAT = Format("run")
-STATUS_FORMAT = Format("run status")
-ALIVE = ("starting", "queued", "training", "paused")
 STARTUP_SECONDS = 15  # a trainer that has not taken the lock by then never will
-
-
-@dataclass(frozen=True)
-class Status:
-    state: str = "stopped"  # one of ALIVE, or stopped, finished or failed
-    reason: str = ""  # for a failure
-    spent: int = 0
-    games: int = 0
-    steps: int = 0
-    seconds: float = 0.0  # of training
-    steps_per_second: float = 0.0
-    seconds_left: float | None = None
-    size: str | None = None
-    best: float | None = None  # the highest test result
-    curve: list[float] = field(default_factory=list)  # a thinned copy of the test results
-    updated: float = 0.0
-
-    def __post_init__(self) -> None:
-        counts = (self.spent, self.games, self.steps, self.seconds, self.steps_per_second, self.seconds_left or 0)
-        check_numbers(counts, least=0)
-        check_numbers((0 if self.best is None else self.best, self.updated, *self.curve))
-        if not all(isinstance(text, str) for text in (self.state, self.reason, "" if self.size is None else self.size)):
-            raise TypeError("its state, reason and size must be text")
 
 
 @dataclass(frozen=True)
@@ -67,6 +45,10 @@ class Run:
         return self.folder / NEWEST
 
     @property
+    def players(self) -> Path:
+        return self.folder / "players"
+
+    @property
     def log(self) -> Path:
         return self.folder / "log.txt"
 
@@ -85,21 +67,34 @@ class Run:
         if not (self.folder / "config.json").exists():
             raise UserError(f"The run '{self.name}' was deleted while it trained.")
 
+    def check_resumable(self) -> None:
+        """Refuses a run that cannot go on from where it was, before any of its files is touched."""
+        plan = self.plan()
+        if plan.is_foreign:
+            raise UserError(
+                f"'{self.name}' was trained by '{plan.config.learner}', a learner that this program does not have. "
+                "It can be watched and compared here, but only that learner can train it further."
+            )
+        if not self.checkpoint.exists() and self._has_trained():
+            raise UserError(
+                f"{self.checkpoint} is missing, so the run cannot go on from where it was. "
+                "Put the file back, or start a new run."
+            )
+
+    def _has_trained(self) -> bool:
+        """The trainer writes its first checkpoint before any of these."""
+        has_metrics = self.metrics.exists() and self.metrics.stat().st_size > 0
+        has_history = len(self.history()) > 2  # step 0 and the first test come before the checkpoint
+        return has_metrics or has_history or self.written_status().steps > 0
+
     def write_plan(self, plan: Plan) -> None:
         write_json(self.folder / "config.json", PLAN_FORMAT.stamp() | plan.stored())
 
     def write_status(self, status: Status) -> None:
-        fields = asdict(replace(status, updated=time.time()))
-        write_json(self.folder / "status.json", STATUS_FORMAT.stamp() | {"status": fields})
+        write_status(self.folder / "status.json", status)
 
     def written_status(self) -> Status:
-        if not (self.folder / "status.json").exists():
-            return Status()
-        try:
-            with reading_json(self.folder / "status.json", STATUS_FORMAT) as stored:
-                return Status(**stored["status"])
-        except UserError as error:
-            return Status("failed", str(error))
+        return read_status(self.folder / "status.json")
 
     def status(self) -> Status:
         """The true state: a run whose trainer has vanished has failed, whatever it last wrote."""
@@ -107,17 +102,16 @@ class Run:
         on_its_way = status.state == "starting" and time.time() - status.updated < STARTUP_SECONDS
         if status.state not in ALIVE or on_its_way or self.is_locked():
             return status
-        if (status := self.written_status()).state not in ALIVE:  # it ended between our two looks
+        status = self.written_status()
+        if status.state not in ALIVE:  # it ended between our two looks
             return status
         return replace(status, state="failed", reason="Its process was killed, or the machine went down.")
 
     def is_locked(self) -> bool:
         try:
-            with (
-                filelock.FileLock(self.folder / "lock", timeout=0)
-                if (self.folder / "lock").exists()
-                else contextlib.nullcontext()
-            ):
+            if not (self.folder / "lock").exists():
+                return False
+            with filelock.FileLock(self.folder / "lock", timeout=0):
                 return False
         except filelock.Timeout:
             return True
@@ -142,12 +136,15 @@ class Run:
             draft.write_text(request, encoding="utf-8")
 
     def request(self) -> str:
-        path = self.folder / "request"
-        return path.read_text(encoding="utf-8", errors="replace").strip() if path.exists() else ""
+        try:
+            return retrying((self.folder / "request").read_bytes).decode(errors="replace").strip()
+        except FileNotFoundError:
+            return ""
 
     def extend(self, budget: int) -> None:
         """Raises the budget. Schedules go by the config's own, so they stay at their last values."""
         with self.locked():
+            self.check_resumable()
             plan = self.plan()
             if budget < plan.budget:
                 raise UserError(
@@ -158,19 +155,24 @@ class Run:
     def rename(self, name: str) -> "Run":
         with self.locked():
             folder = self.folder.with_name(free_name(name, apart_from=self.name))
-        return Run(self.folder.rename(folder))
+        return Run(retrying(lambda: self.folder.rename(folder)))
 
     def delete(self) -> None:
         with self.locked():
-            (self.folder / "config.json").unlink(missing_ok=True)
-        shutil.rmtree(self.folder)
+            pass  # no one is training it; Windows cannot move the folder while we hold its lock
+        try:
+            delete_folder(self.folder)
+        except PermissionError as error:
+            raise UserError(
+                f"{self.folder} cannot be deleted: it is read-only, or another program has one of its files open."
+            ) from error
 
     def summary(self) -> dict[str, Any]:
         """The run's line in `fusefang runs`."""
         try:
             plan = self.plan()
-        except UserError as error:
-            return {"name": self.name, "state": "damaged", "reason": str(error)}
+        except (UserError, OSError) as error:
+            return {"name": self.name, "state": "damaged", "reason": explain(error)}
         status = self.status()
         return {
             "name": self.name,
@@ -198,28 +200,13 @@ def find_run(name: str) -> Run:
     return Run(runs_folder() / pick(name, (run.name for run in all_runs()), "run"))
 
 
-def taken_names() -> list[str]:
-    return [*RESERVED, *(run.name for run in all_runs()), *(path.stem for path in bots_folder().glob("*.safetensors"))]
-
-
-def free_name(name: str, apart_from: str | None = None) -> str:
-    """Runs and saved bots are both players, so they share one set of names."""
-    name = file_name(name)
-    if plain(name) in {plain(taken) for taken in taken_names() if taken != apart_from}:
-        raise UserError(f"The name '{name}' is taken. Choose another, or go on with a run by `fusefang resume`.")
-    return name
-
-
-def fresh_name(stem: str) -> str:
-    taken = set(map(plain, taken_names()))
-    return next(name for number in range(1, len(taken) + 2) if plain(name := f"{stem}-{number}") not in taken)
-
-
 def create_run(plan: Plan, name: str | None = None, parent: Path | None = None) -> Run:
     """The folder appears whole or not at all, and never in the place of another."""
     if parent is None:
         parent = runs_folder()
         name = fresh_name(f"{plan.settings.game}-{plan.config.learner}") if name is None else free_name(name)
-    with drafting(folder := parent / str(name)) as draft:
+    folder = parent / str(name)
+    with drafting(folder) as draft:
         Run(draft).write_plan(plan)
+        copy_players(plan, Run(draft).players)
     return Run(folder)

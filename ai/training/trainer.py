@@ -1,113 +1,111 @@
 """The one loop around every learner: saving, stopping, pausing, resuming and logging."""
 
 import contextlib
-import csv
-import os
-import shutil
+import math
 import time
 import traceback
+from array import array
 from collections.abc import Callable
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from ai.agents.registry import load_player
-from ai.agents.tensors import all_arrays, checksum, reading_tensors, save_tensors
 from ai.learners.learner import Progress
-from ai.training import metrics
-from ai.training.run_folder import Run, Status
+from ai.training.checkpoint import Checkpoint, load_checkpoint
+from ai.training.clock import AwakeClock
+from ai.training.metrics import read_metrics
+from ai.training.metrics_log import MetricsLog, row_for
+from ai.training.players import copy_players, player_loader
+from ai.training.queueing import CoreSlot
+from ai.training.run_folder import Run
+from ai.training.snapshots import Snapshots
+from ai.training.status import Status, even_curve
 from game.options.errors import UserError, explain
-from game.storage.formats import Format
+from game.storage.formats import opening
+from game.storage.writing import delete_stale_drafts
 
-CHECKPOINT_FORMAT = Format("checkpoint")
-HEADER = ("learner", "status", "tests", "spacing", "kept")  # what a checkpoint holds beside its arrays
-SHOW_EVERY = 0.5  # seconds between new weights for the viewer
+PUBLISH_EVERY = 0.5  # seconds between new weights for the viewer, at the least
 SAVE_EVERY = 5.0  # seconds between checkpoints, at the least
-SAVING_SHARE = 0.01  # of the time, at the most
-HISTORY_BYTES, HISTORY_LENGTH = 80_000_000, 64
-CURVE_LENGTH = 40
+SAVING_SHARE = 0.01  # of the time that each of the two may take
+PAUSE_POLL_SECONDS = 0.1
 LARGEST_WEIGHT = 1e6
+
+
+class Periodic:
+    """An action to repeat every `interval` seconds, or less often if it is slow."""
+
+    def __init__(self, action: Callable[[], None], interval: float) -> None:
+        self._action = action
+        self._interval = interval
+        self._due = time.monotonic() + interval
+
+    def run_if_due(self) -> None:
+        start = time.monotonic()
+        if start >= self._due:
+            self._action()
+            duration = time.monotonic() - start
+            self._due = start + max(self._interval, duration / SAVING_SHARE)
 
 
 class Trainer:
     """The checkpoint is the truth. Whatever was logged after it is cut off on resuming, and then made again."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.plan = run, run.plan()
+        run.check_resumable()
+        self.run = run
+        self.plan = run.plan()
+        self._has_checkpoint = run.checkpoint.exists()
+        checkpoint = load_checkpoint(run.checkpoint) if self._has_checkpoint else Checkpoint()
+        self.log = MetricsLog(run.metrics, checkpoint.tests, checkpoint.unwritten_rows)
+        self.snapshots = Snapshots(run, checkpoint.snapshots)
+        if not checkpoint.players_copied and not run.players.exists():  # release 0.1.0 made no copies
+            copy_players(self.plan, run.players)
+        load_player = player_loader(self.plan, run.players)
         self.learner = self.plan.config.make_learner(self.plan.settings, self.plan.seed, load_player)
-        self.status = Status(size=self.learner.bot().spec.board.board())
-        self.tests = 0
-        self.spacing = 1  # tests from one kept snapshot to the next
-        self.kept: list[tuple[int, int]] = []  # the test number and steps of each
-        if run.checkpoint.exists():
-            self._restore()
+        if self._has_checkpoint:
+            with opening(run.checkpoint, "checkpoint"):
+                self.learner.restore(checkpoint.arrays, checkpoint.counters)
+            self.status = checkpoint.status
         else:
-            self._keep_snapshot()
-        self._cut_back()
+            self.status = Status(size=self.learner.bot().spec.board.board())
+            self.snapshots.offer(self.learner.bot(), 0)
+        self._test_steps = array("d")  # which numpy reads without a copy
+        self._test_scores = array("d")
+        self._recall_tests()
+        self.snapshots.delete_others()
+        delete_stale_drafts(run.folder)
 
-    def _restore(self) -> None:
-        with reading_tensors(self.run.checkpoint, CHECKPOINT_FORMAT) as (file, header):
-            arrays = all_arrays(file)
-            found = checksum(arrays, {name: header[name] for name in HEADER})
-            if header.get("checksum", found) != found:  # kernels trust the states in it, and check no bounds
-                raise ValueError("its checksum is wrong")
-            self.learner.restore(arrays, header["learner"])
-            self.status = Status(**header["status"])
-            self.tests, self.spacing = int(header["tests"]), int(header["spacing"])
-            self.kept = [(int(test), int(steps)) for test, steps in header["kept"]]
+    def _recall_tests(self) -> None:
+        score = self.plan.settings.score
+        if columns := read_metrics(self.run.metrics):
+            if score not in columns or not np.isfinite(columns[score]).all():
+                raise UserError(f"{self.run.metrics} has lost its '{score}' figures. Put the whole file back.")
+            self._test_steps.extend(columns["total_steps"])
+            self._test_scores.extend(columns[score])
+        for row in self.log.unwritten:
+            self._test_steps.append(float(row["total_steps"]))
+            self._test_scores.append(float(row[score]))
 
-    def _cut_back(self) -> None:
-        metrics.cut_back(self.run.metrics, self.tests)
-        self._drop_unkept_snapshots()
-        for draft in self.run.folder.glob("**/.draft-*"):
-            if time.time() - draft.stat().st_mtime > 60:  # left by a process that was killed as it wrote
-                shutil.rmtree(draft, ignore_errors=True)
-
-    def _drop_unkept_snapshots(self) -> None:
-        for path in set(self.run.history()) - {self.run.snapshot(steps) for _, steps in self.kept}:
-            path.unlink()
-
-    def _keep_snapshot(self) -> None:
-        """When the history is full, every second snapshot goes, and from then on half as many are taken."""
-        if self.tests % self.spacing == 0:
-            path = self.run.snapshot(self.status.steps)
-            self.learner.bot().save(path)
-            self.kept.append((self.tests, self.status.steps))
-            if len(self.kept) > min(HISTORY_LENGTH, max(HISTORY_BYTES // path.stat().st_size - 1, 1)):
-                self.spacing *= 2
-                self.kept = [kept for kept in self.kept if kept[0] % self.spacing == 0]
-                self._drop_unkept_snapshots()
-
-    def _log(self, progress: Progress) -> None:
-        assert progress.test is not None
-        test, status = progress.test, self.status
-        row: dict[str, Any] = {
-            "test": self.tests + 1,
-            "games": status.games,
-            "total_steps": status.steps,
-            "seconds": round(status.seconds, 3),
-        }
-        if board := test.settings.board():
-            row["width"], row["height"] = board.split("x")
-        figures = (
-            test.means() | progress.metrics | {f"end: {name}": share for name, share in test.ending_shares().items()}
-        )
-        row |= {name: f"{value:.6g}" for name, value in figures.items()} | {"version": metrics.VERSION}
-        with self.run.metrics.open("a", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([row.values()] if self.tests else [row.keys(), row.values()])
-            file.flush()
-            os.fsync(file.fileno())  # before any checkpoint that counts this row
-        self.tests += 1
-        score = test.means()[test.settings.score]
-        curve = status.curve[:: 2 if len(status.curve) >= CURVE_LENGTH else 1]
-        stride = 1 << ((self.tests - 1) // CURVE_LENGTH).bit_length()
+    def _update_status(self, progress: Progress, seconds: float) -> None:
+        """`seconds` is how long the learner took since its last progress."""
+        status = self.status
+        total_seconds = status.seconds + seconds
+        speed = (progress.steps - status.steps) / max(seconds, 1e-9)
+        if status.steps_per_second:
+            speed = 0.9 * status.steps_per_second + 0.1 * speed
+        seconds_left = None
+        if progress.spent:
+            seconds_left = max(self.plan.budget - progress.spent, 0) * total_seconds / progress.spent
         self.status = replace(
             status,
-            best=score if status.best is None else max(status.best, score),
-            curve=[*curve, round(score, 2)] if (self.tests - 1) % stride == 0 else status.curve,
+            spent=progress.spent,
+            games=progress.games,
+            steps=progress.steps,
+            seconds=total_seconds,
+            steps_per_second=speed,
+            seconds_left=seconds_left,
+            size=progress.board.board(),
         )
-        self._keep_snapshot()
 
     def _check_weights(self) -> None:
         if not all(np.abs(weights).max() < LARGEST_WEIGHT for weights in self.learner.bot().weights.values()):
@@ -116,68 +114,97 @@ class Trainer:
                 "Start a run with a lower learning rate."
             )
 
-    def show(self, state: str) -> None:
-        self.status = replace(self.status, state=state)
+    def _record_test(self, progress: Progress) -> None:
+        if progress.test is None:
+            return
+        if progress.steps == 0 and self.log.tests:  # resumed at step 0, the learner has made its first test again
+            return
+        row = row_for(self.log.tests + 1, progress, self.status.seconds)
+        self.log.add(row)
+        measure = self.plan.settings.score
+        self._test_steps.append(progress.steps)
+        self._test_scores.append(float(row[measure]))
+        best = -math.inf if self.status.best is None else self.status.best
+        self.status = replace(
+            self.status,
+            best=max(best, progress.test.means()[measure]),
+            curve=even_curve(self._test_steps, self._test_scores),
+        )
+        self.snapshots.offer(self.learner.bot(), progress.steps)
+
+    def _publish(self, state: str) -> None:
+        """Writes what the viewer follows: the newest weights and the status."""
+        reason = ""
+        if self.log.unwritten:
+            reason = "metrics.csv is open elsewhere or read-only, so it lacks the last tests. Free it, and resume."
+        self.status = replace(self.status, state=state, reason=reason)
         self.learner.bot().save(self.run.newest)
         self.run.write_status(self.status)
 
-    def save(self) -> None:
+    def _save(self) -> None:
         arrays, counters = self.learner.state()
-        header = dict(zip(HEADER, (counters, asdict(self.status), self.tests, self.spacing, self.kept), strict=True))
-        header["checksum"] = checksum(arrays, header)
-        save_tensors(self.run.checkpoint, CHECKPOINT_FORMAT, arrays, header)
-
-    def _note(self, progress: Progress, seconds: float) -> None:
-        """`seconds` is how long the learner took over this piece."""
-        status = self.status
-        speed = (progress.steps - status.steps) / max(seconds, 1e-9)
-        total = status.seconds + seconds
-        self.status = replace(
-            status,
-            spent=progress.spent,
-            games=progress.games,
-            steps=progress.steps,
-            seconds=total,
-            steps_per_second=speed if not status.steps_per_second else 0.9 * status.steps_per_second + 0.1 * speed,
-            seconds_left=max(self.plan.budget - progress.spent, 0) * total / progress.spent if progress.spent else None,
-            size=progress.board.board(),
+        checkpoint = Checkpoint(
+            arrays=arrays,
+            counters=counters,
+            status=self.status,
+            tests=self.log.tests,
+            snapshots=self.snapshots.kept,
+            unwritten_rows=self.log.unwritten,
+            players_copied=True,
         )
+        checkpoint.save(self.run.checkpoint)
+        self._has_checkpoint = True
 
-    def train(self, stopped: Callable[[], bool], on_status: Callable[[Status], None]) -> Status:
-        self.show("training")
-        last = next_show = time.monotonic()
-        next_save = last + SAVE_EVERY
-        for progress in self.learner.train(self.plan.budget):
-            self._note(progress, time.monotonic() - last)
-            self._check_weights()
-            if progress.test:
-                self._log(progress)
-            if self.run.request() == "pause":
-                self.save()
-                self.show("paused")
-                while self.run.request() == "pause" and not stopped():
-                    time.sleep(0.1)
-                self.show("training")
-            if stopped():
-                break
-            if (now := time.monotonic()) >= next_show:
-                self.show("training")
-                next_show = now + max(SHOW_EVERY, (time.monotonic() - now) / SAVING_SHARE)
-            if (now := time.monotonic()) >= next_save:
-                self.save()
-                next_save = now + max(SAVE_EVERY, (time.monotonic() - now) / SAVING_SHARE)
-            on_status(self.status)
-            last = time.monotonic()
-        self.save()
-        self.show("finished" if self.status.spent >= self.plan.budget else "stopped")
+    def _pause(self, stopped: Callable[[], bool], slot: CoreSlot | None) -> None:
+        self._save()
+        self._publish("paused")
+        if slot:
+            slot.release()
+        while self.run.request() == "pause" and not stopped():
+            time.sleep(PAUSE_POLL_SECONDS)
+        if slot:
+            slot.acquire()
+        self._publish("training")
+
+    def train(
+        self, stopped: Callable[[], bool], on_status: Callable[[Status], None], slot: CoreSlot | None = None
+    ) -> Status:
+        """`slot` is the core that a queued run holds, and gives up while it is paused."""
+        self.log.flush()
+        self._publish("training")
+        publishing = Periodic(lambda: self._publish("training"), PUBLISH_EVERY)
+        saving = Periodic(self._save, SAVE_EVERY)
+        clock = AwakeClock()
+        with clock.ticking():
+            start = clock.now()
+            for progress in self.learner.train(self.plan.budget):
+                self._update_status(progress, clock.now() - start)
+                self.run.check_still_there()  # or writing would make its folder again
+                self._check_weights()
+                self._record_test(progress)
+                if not self._has_checkpoint:  # before any row, so that rows without one mean that it was lost
+                    self._save()
+                self.log.flush()
+                if self.run.request() == "pause":
+                    self._pause(stopped, slot)
+                if stopped():
+                    break
+                publishing.run_if_due()
+                saving.run_if_due()
+                on_status(self.status)
+                start = clock.now()
+        self._save()
+        self._publish("finished" if self.status.spent >= self.plan.budget else "stopped")
         return self.status
 
 
-def train_locked(run: Run, stopped: Callable[[], bool], on_status: Callable[[Status], None]) -> Status:
+def train_locked(
+    run: Run, stopped: Callable[[], bool], on_status: Callable[[Status], None], slot: CoreSlot | None = None
+) -> Status:
     """Trains a run whose lock is held. A failure is written to the folder for the viewer, then raised."""
     try:
         with np.errstate(all="ignore"):  # diverging weights are caught and explained
-            return Trainer(run).train(stopped, on_status)
+            return Trainer(run).train(stopped, on_status, slot)
     except Exception as error:
         run.check_still_there()
         with contextlib.suppress(OSError):

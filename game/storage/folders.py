@@ -20,6 +20,10 @@ def saves() -> Path:
 
 def export_path(title: str, suffix: str) -> Path:
     """A path in the exports folder whose stem no file there has yet, whatever `title` holds."""
-    folder, stem = saves() / "exports", re.sub(r"\W+", "-", title).strip("-")[:60].lower()
+    folder = saves() / "exports"
+    stem = re.sub(r"\W+", "-", title).strip("-")[:60].lower()
     taken = {path.stem for path in folder.glob("*")}
-    return next(folder / f"{stem}-{n}{suffix}" for n in range(1, len(taken) + 2) if f"{stem}-{n}" not in taken)
+    number = 1
+    while f"{stem}-{number}" in taken:
+        number += 1
+    return folder / f"{stem}-{number}{suffix}"

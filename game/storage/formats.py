@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from game.options.errors import UserError
+from game.storage.sharing import retrying
 
 Content = TypeVar("Content")
 LARGEST_NUMBER = 1e18
@@ -16,9 +17,9 @@ LARGEST_NUMBER = 1e18
 @contextlib.contextmanager
 def opening(path: Path, kind: str, limit: int | None = None) -> Iterator[None]:
     """Turns any fault met while making sense of a file into a message that names the file."""
-    if not path.is_file():
+    if not retrying(path.is_file):
         raise UserError(f"There is no {kind} at {path}.")
-    if limit is not None and path.stat().st_size > limit:
+    if limit is not None and retrying(path.stat).st_size > limit:
         raise UserError(f"{path} is too large for a {kind}: the limit is {limit:,} bytes.")
     try:
         yield
@@ -72,4 +73,4 @@ class Format:
 @contextlib.contextmanager
 def reading_json(path: Path, format_: Format, limit: int = 1_000_000) -> Iterator[dict[str, Any]]:
     with opening(path, format_.kind, limit):
-        yield format_.read(json.loads(path.read_bytes()))
+        yield format_.read(json.loads(retrying(path.read_bytes)))

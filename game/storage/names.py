@@ -11,7 +11,8 @@ NAME_LIMIT = 60
 def tidy_name(text: str) -> str:
     """A name for a person, run or bot, with its spaces and accents in one form."""
     name = " ".join(unicodedata.normalize("NFC", text).split())
-    if not 0 < len(name) <= NAME_LIMIT or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
+    if unprintable or not 0 < len(name) <= NAME_LIMIT:
         raise UserError(f"A name needs 1 to {NAME_LIMIT} printable characters, not {text[:80]!r}.")
     return name
 

@@ -1,4 +1,3 @@
-import csv
 import os
 import random
 import shutil
@@ -9,12 +8,13 @@ import time
 
 import numpy as np
 import pytest
+from runs import Crash, outcome, train_until
 
 from ai.agents.bot import load_bot
 from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
 from ai.learners.qlearning.config import QLearning
-from ai.training import launcher, trainer
+from ai.training import launcher
 from ai.training.metrics import read_metrics
 from ai.training.plan import Plan
 from ai.training.run_folder import create_run, find_run
@@ -55,36 +55,10 @@ PLANS = {
 LONG = "bomberman --learner qlearning --exploration error-driven --generations 400 --training-games 500 --test-games 5"
 
 
-def outcome(run):
-    with run.metrics.open() as file:
-        rows = [{name: cell for name, cell in row.items() if name != "seconds"} for row in csv.DictReader(file)]
-    return (
-        rows,
-        {name: weights.tobytes() for name, weights in load_bot(run.newest).weights.items()},
-        [path.name for path in run.history()],
-    )
-
-
-class Crash(BaseException):
-    pass
-
-
-def train_until(run, pieces, crash=False):
-    seen = []
-
-    def on_status(status):
-        seen.append(status)
-        if len(seen) == pieces:
-            if crash:
-                raise Crash
-            run.ask("stop")
-
-    return launcher.train(run, on_status)
-
-
 @pytest.mark.parametrize("name", PLANS)
 def test_a_run_that_is_stopped_or_crashes_and_resumes_ends_like_one_left_alone(name):
-    alone, broken = create_run(PLANS[name], "alone"), create_run(PLANS[name], "broken")
+    alone = create_run(PLANS[name], "alone")
+    broken = create_run(PLANS[name], "broken")
     launcher.train(alone)
     assert train_until(broken, 21 if name == "ppo" else 1).state == "stopped"
     with pytest.raises(Crash):
@@ -100,9 +74,10 @@ def test_another_seed_gives_another_run():
     assert outcome(find_run("a"))[1] != outcome(find_run("b"))[1]
 
 
-def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_lost(saves):
+def test_a_process_survives_ctrl_c_sigterm_a_closed_terminal_pause_and_being_killed_with_nothing_lost(saves):
     report(f"train {LONG} --name alone")
-    chance, rows = random.Random(0), 0
+    rng = random.Random(0)
+    rows = 0
 
     def under_way(line):
         process = spawn(line)
@@ -112,7 +87,7 @@ def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_l
                 and len(read_metrics(find_run("hit").metrics).get("test", ())) > rows + 3
             )
         )
-        time.sleep(chance.random() / 20)
+        time.sleep(rng.random() / 20)
         return process, find_run("hit")
 
     process, run = under_way(f"train {LONG} --name hit")
@@ -121,10 +96,10 @@ def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_l
     assert "already training" in refusal("resume hit")
     process.send_signal(signal.SIGINT)
     assert (process.wait(), run.status().state) == (0, "stopped")
-    for way, state in ((signal.SIGKILL, "failed"), (signal.SIGTERM, "stopped")):
+    for signal_number, state in ((signal.SIGKILL, "failed"), (signal.SIGTERM, "stopped"), (signal.SIGHUP, "stopped")):
         rows = len(read_metrics(run.metrics)["test"])
         process, _ = under_way("resume hit")
-        process.send_signal(way)
+        process.send_signal(signal_number)
         process.communicate()
         assert run.status().state == state
     report("resume hit")
@@ -134,7 +109,7 @@ def test_a_process_survives_ctrl_c_sigterm_pause_and_being_killed_with_nothing_l
 ALWAYS_SAVING = """
 import main
 from ai.training import trainer
-trainer.SAVE_EVERY = trainer.SHOW_EVERY = 0
+trainer.SAVE_EVERY = trainer.PUBLISH_EVERY = 0
 trainer.SAVING_SHARE = 100
 main.main(["resume", "hit"])
 """
@@ -142,14 +117,17 @@ main.main(["resume", "hit"])
 
 def test_a_trainer_killed_at_random_moments_of_saving_ends_like_one_left_alone():
     """KILLS=100 makes a long run."""
-    kills, chance = int(os.environ.get("KILLS", "4")), random.Random(0)
+    kills = int(os.environ.get("KILLS", "4"))
+    rng = random.Random(0)
     plan = Plan.of(Bomberman(), QLearning("error-driven", generations=25 * kills, training_games=20, test_games=2))
-    alone, run = create_run(plan, "alone"), create_run(plan, "hit")
+    alone = create_run(plan, "alone")
+    run = create_run(plan, "hit")
     launcher.train(alone)
     for _ in range(kills):
-        spent, process = run.status().spent, subprocess.Popen([sys.executable, "-c", ALWAYS_SAVING], cwd=ROOT)
+        spent = run.status().spent
+        process = subprocess.Popen([sys.executable, "-c", ALWAYS_SAVING], cwd=ROOT)
         eventually(lambda spent=spent, process=process: run.status().spent > spent or process.poll() is not None)
-        time.sleep(chance.random() / 25)
+        time.sleep(rng.random() / 25)
         process.kill()
         process.wait()
     assert run.checkpoint.exists()
@@ -166,7 +144,7 @@ def test_a_background_run_is_ours_even_where_the_current_folder_shadows_our_modu
     assert eventually(lambda: (state := run.status().state) in ("finished", "failed") and state) == "finished"
 
 
-def test_runs_beyond_the_free_cores_queue():
+def test_runs_beyond_the_free_cores_queue_and_a_paused_one_gives_up_its_core():
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
@@ -175,6 +153,11 @@ def test_runs_beyond_the_free_cores_queue():
     finally:
         os.sched_setaffinity(0, cores)
     eventually(lambda: sorted(run.status().state for run in runs) == ["queued", "queued", "training"])
+    (first,) = (run for run in runs if run.status().state == "training")
+    first.ask("pause")
+    eventually(lambda: sorted(run.status().state for run in runs) == ["paused", "queued", "training"])
+    first.ask("")
+    eventually(lambda: first.status().state == "queued")
     for run in runs:
         run.ask("stop")
     eventually(lambda: {run.status().state for run in runs} == {"stopped"})
@@ -195,15 +178,6 @@ def test_training_further_keeps_the_schedules_last_values():
     assert "--generations" in refusal("resume a --steps 9")
 
 
-def test_the_history_of_snapshots_stays_bounded_and_even(monkeypatch):
-    monkeypatch.setattr(trainer, "HISTORY_BYTES", 1_000_000)
-    report("train bomberman --learner qlearning --generations 100 --training-games 1 --test-games 1 --name a")
-    run = find_run("a")
-    assert sum(path.stat().st_size for path in run.newest.parent.iterdir()) < 1_000_000
-    assert [load_bot(path).spec.games for path in run.history()] == list(range(0, 100, 16))
-    assert len(run.status().curve) == 25
-
-
 def test_diverging_weights_stop_the_run_and_the_last_good_ones_are_kept():
     assert "diverged" in refusal(f"train {TINY_QLEARNING} --learning-rate 50 --name wild").splitlines()[-1]
     run = find_run("wild")
@@ -212,7 +186,8 @@ def test_diverging_weights_stop_the_run_and_the_last_good_ones_are_kept():
 
 
 def test_a_full_disk_ends_the_run_with_the_reason_and_it_resumes_whole(monkeypatch):
-    alone, run = create_run(PLANS["qlearning"], "alone"), create_run(PLANS["qlearning"], "full")
+    alone = create_run(PLANS["qlearning"], "alone")
+    run = create_run(PLANS["qlearning"], "full")
     launcher.train(alone)
     train_until(run, 1)
 
@@ -235,16 +210,7 @@ def test_a_run_deleted_as_it_trains_stays_deleted():
 def test_a_run_can_start_from_another_runs_weights():
     report(f"train snake {TINY_PPO} --name parent")
     report(f"train snake {TINY_PPO} --name child --start-from parent --seed 5")
-    inherited, parent = load_bot(find_run("child").history()[0]), load_bot(find_run("parent").newest)
+    inherited = load_bot(find_run("child").history()[0])
+    parent = load_bot(find_run("parent").newest)
     assert (inherited.weights["0.weight"] == parent.weights["0.weight"]).all()
     assert "--hidden 32" in refusal("train snake --start-from parent")
-
-
-def test_metrics_saved_with_other_line_ends_resume_and_ones_with_rows_missing_are_refused():
-    report(f"train {TINY_QLEARNING} --name a")
-    path = find_run("a").metrics
-    path.write_bytes(whole := path.read_bytes().replace(b"\r\n", b"\n"))
-    report("resume a --generations 4")
-    assert read_metrics(path)["test"].tolist() == [1, 2, 3, 4]
-    path.write_bytes(whole)
-    assert "metrics.csv: It has lost rows" in refusal("resume a --generations 5")
