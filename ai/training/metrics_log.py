@@ -52,7 +52,10 @@ class MetricsLog:
         """The bytes up to the end of that many rows, once it is sure that the file holds our rows and no others."""
         with opening(self.path, "metrics file", SIZE_LIMIT):
             lines = self.path.read_bytes().splitlines(keepends=True)
-            header, *rows = [index for index, line in enumerate(lines) if not is_blank(line)]
+            filled = [index for index, line in enumerate(lines) if not is_blank(line)]
+            if not filled:
+                raise UserError("It is empty. Put the whole file back.")
+            header, *rows = filled
             self._names = parse_header(lines[header])
             if rows and not is_whole(lines[rows[-1]], self._names):
                 rows.pop()
