@@ -14,11 +14,11 @@ STEPS = np.array([(-1, 0), (0, -1), (0, 1), (1, 0)])  # up, left, right, down, a
 def act(observation: np.ndarray) -> int:
     tiles = np.rint(observation * 6)
     food = np.argwhere((tiles == APPLE) | (tiles == GOLDEN))
-    places = np.argwhere(tiles == HEAD)[0] + STEPS
+    targets = np.argwhere(tiles == HEAD)[0] + STEPS
 
-    def cost(place: np.ndarray) -> int:
-        if tiles[tuple(place)] in (WALL, TAIL, BODY):
+    def cost(target: np.ndarray) -> int:
+        if tiles[tuple(target)] in (WALL, TAIL, BODY):
             return 10_000
-        return np.abs(food - place).sum(axis=1).min(initial=1000)
+        return np.abs(food - target).sum(axis=1).min(initial=1000)
 
-    return min(range(4), key=lambda action: cost(places[action]))
+    return min(range(4), key=lambda action: cost(targets[action]))

@@ -26,13 +26,15 @@ def new_model() -> PPO:
 
 
 def act(observation: np.ndarray) -> int:
-    return int(model.predict(observation, deterministic=True)[0])
+    action, _ = model.predict(observation, deterministic=True)
+    return int(action)
 
 
 torch.set_num_threads(1)  # more gain nothing on so small a network, and crawl on a busy machine
 model = new_model()
 if __name__ == "__main__":
-    save_model(model.learn(int(sys.argv[1])).policy, str(WEIGHTS))
+    model.learn(total_timesteps=int(sys.argv[1]))
+    save_model(model.policy, str(WEIGHTS))
     print(f"Saved {WEIGHTS}")
 else:
     load_model(model.policy, WEIGHTS)

@@ -19,25 +19,28 @@ def _shipped_files(settings: Settings) -> dict[str, Path]:
 
 def _bot_files(settings: Settings) -> dict[str, Path]:
     saved = {path.stem: path for path in sorted(bots_folder().glob("*.safetensors"))}
-    return _shipped_files(settings) | saved | {folder.name: folder / NEWEST for folder in run_folders()}
+    runs = {folder.name: folder / NEWEST for folder in run_folders()}
+    return _shipped_files(settings) | saved | runs
 
 
-def _able(files: dict[str, Path], settings: Settings) -> list[str]:
-    able = []
+def _compatible(files: dict[str, Path], settings: Settings) -> list[str]:
+    names = []
     for name, path in files.items():
         with contextlib.suppress(UserError, OSError):  # a damaged bot keeps no other from being offered
             if read_spec(path).refusal(settings) is None:
-                able.append(name)
-    return able
+                names.append(name)
+    return names
 
 
 def load_player(name: str, settings: Settings) -> Player:
-    name, files = name.strip(), _bot_files(settings)
+    name = name.strip()
+    files = _bot_files(settings)
     known = [*settings.scripts, *files]
     path = Path(name).expanduser()
     if plain(name) == "human":
         raise UserError("A person can only play in the window. Use `fusefang play`.")
-    if plain(name) in map(plain, known) or not (path.suffix or path.is_file() or len(path.parts) > 1):
+    looks_like_path = path.suffix or path.is_file() or len(path.parts) > 1
+    if plain(name) in map(plain, known) or not looks_like_path:
         name = pick(name, known, f"{settings} player")
         if name in settings.scripts:
             return Script(settings, name)
@@ -58,12 +61,12 @@ class PlayerRegistry:
     """The `Registry` that the window is given."""
 
     def names(self, settings: Settings) -> list[str]:
-        bots = _able(_bot_files(settings), settings)
+        bots = _compatible(_bot_files(settings), settings)
         shipped = [name for name in bots if name in SHIPPED]
         return [*shipped, *settings.scripts, *bots[len(shipped) :]]
 
     def shipped(self, settings: Settings) -> list[str]:
-        return _able(_shipped_files(settings), settings)
+        return _compatible(_shipped_files(settings), settings)
 
     def title(self, name: str, settings: Settings) -> str:
         known = {plain(known): known for known in (*settings.scripts, *_bot_files(settings))}

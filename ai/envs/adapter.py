@@ -1,4 +1,4 @@
-"""What the three kinds of environment share: a table, its encoding and spaces, seeding and rendering."""
+"""What the three kinds of environment share: a batch of games, its encoding and spaces, opponents and rendering."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
+from ai.agents.bot import Bot
 from ai.agents.registry import load_player
-from game.catalog import read_settings
+from game.catalog import settings_class
 from game.core.batch import GameBatch
 from game.core.kernel import Array
-from game.core.players import lookahead_mask
+from game.core.players import ExternalPlayer, Player, lookahead_mask
 from game.core.view import View
 from game.options.errors import UserError, pick
 
@@ -18,9 +19,34 @@ if TYPE_CHECKING:
     from game.ui.board.camera import Camera
 
 RENDER_MODES = ["rgb_array", "human"]
+V0_RULES = 1  # the version of the rules behind every `v0` name, so that published results stay comparable
+
+
+def draw_seeds(rng: np.random.Generator, count: int) -> Array:
+    return rng.bit_generator.random_raw(count).view(np.int64)
+
+
+class Opponent:
+    """A player, and a mask of the seats that it takes."""
+
+    def __init__(self, player: Player, seats: Array) -> None:
+        self.player = player
+        self.seats = seats
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A bot's network is built again from its weights. Its file may have changed or gone since it was read."""
+        if isinstance(self.player, Bot):
+            return Opponent._of_bot, (self.player.spec, self.player.weights, self.seats)
+        return Opponent, (self.player, self.seats)
+
+    @staticmethod
+    def _of_bot(spec: Any, weights: dict[str, Array], seats: Array) -> "Opponent":
+        return Opponent(Bot(spec, weights), seats)
 
 
 class Adapter:
+    """Holds no numpy view of the batch, since a view comes loose when it is copied."""
+
     def __init__(
         self,
         count: int,
@@ -29,36 +55,42 @@ class Adapter:
         render_mode: str | None,
         settings: dict[str, Any],
     ) -> None:
-        self.settings = read_settings(settings)
-        self.batch = batch = GameBatch(self.settings, count)
-        self.encoding = batch.engine.encodings[pick(encoding, batch.engine.encodings, "encoding")](self.settings)
+        options = dict(settings)
+        self.settings = settings_class(options.pop("game")).of(options)
+        self.batch = GameBatch(self.settings, count)
+        encodings = self.settings.engine.encodings
+        self.encoding = encodings[pick(encoding, encodings, "encoding")](self.settings)
         self.render_mode = render_mode and pick(render_mode, RENDER_MODES, "render_mode")
         lowest = -1 if any(channel.signed for channel in self.encoding.channels) else 0
         self.observation_space = spaces.Box(lowest, self.encoding.highest, self.encoding.shape, np.float32)
         self.action_space = spaces.Discrete(self.encoding.outputs)
-        names = [opponent] if isinstance(opponent, str) else list(opponent)
-        if not 0 < len(names) < max(batch.seats, 2):
-            raise UserError(f"opponent takes one player, or one for each other seat, not {len(names)}.")
-        seated = zip(names, batch.opponent_seats(len(names)), strict=True)
-        self.rivals = [(load_player(name, self.settings), seats) for name, seats in seated if seats.any()]
-        self.view = batch.view(batch.all_games, 0)
-        self.latest = self.encoding.blank(count)
+        self.opponents = self._load_opponents([opponent] if isinstance(opponent, str) else list(opponent))
         self._camera: Camera | None = None
 
-    def reset(self, games: Array, random: np.random.Generator) -> None:
-        self.batch.reset(games, random.bit_generator.random_raw(len(games)).view(np.int64))
+    def _load_opponents(self, names: list[str]) -> list[Opponent]:
+        if not 0 < len(names) < max(self.batch.seats, 2):
+            raise UserError(f"opponent takes one player, or one for each other seat, not {len(names)}.")
+        seated = zip(names, self.batch.opponent_seats(len(names)), strict=True)
+        return [Opponent(load_player(name, self.settings), seats) for name, seats in seated if seats.any()]
 
-    def observe(self) -> Array:
-        """Seat 0's observation in every game, in a new array."""
-        observation = np.empty((len(self.view.games), *self.encoding.shape), np.float32)
-        flat = observation.reshape(len(observation), -1)
-        self.encoding.fill(
-            self.view.states, self.view.games, self.view.seats, flat, self.latest.action_mask, self.latest.action_map
-        )
-        return observation
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy opens its own window, if it renders."""
+        return vars(self) | {"_camera": None}
 
-    def masks(self, view: View) -> Array:
+    def reset(self, games: Array, rng: np.random.Generator) -> None:
+        self.batch.reset(games, draw_seeds(rng, len(games)))
+
+    def agent_view(self) -> View:
+        """Seat 0 of every game."""
+        return self.batch.view(self.batch.all_games, 0)
+
+    def action_masks(self, view: View) -> Array:
         return lookahead_mask(self.settings, view, self.encoding.observe(view).action_map)
+
+    def info_columns(self) -> dict[str, Array]:
+        """Live views of what `info` reports, by game."""
+        facts = {name: self.batch.states[name] for name in self.batch.engine.facts}
+        return {"score": self.batch.scores[:, 0]} | facts
 
     def render(self, game: int = 0) -> Array | None:
         if self.render_mode is None:
@@ -70,6 +102,9 @@ class Adapter:
         return self._camera.shoot(self.batch.states[game])
 
     def close(self) -> None:
+        for opponent in self.opponents:
+            if isinstance(opponent.player, ExternalPlayer):
+                opponent.player.close()
         if self._camera:
             self._camera.close()
             self._camera = None

@@ -7,7 +7,34 @@ import gymnasium
 import numpy as np
 
 from ai.envs.adapter import RENDER_MODES, Adapter
+from game.core.encoding import Observation
 from game.core.kernel import Array
+from game.core.view import PLAYING
+
+
+class Lookups:
+    """Views and arguments for the kernels. A step takes a few microseconds, so whatever can be looked up once is."""
+
+    def __init__(self, adapter: Adapter, latest: Observation) -> None:
+        batch = adapter.batch
+        self.adapter = adapter
+        self.latest = latest
+        self.outputs = adapter.encoding.outputs
+        self.truncation = batch.engine.truncation
+        self.actions = batch.actions[0]
+        self.action_map = latest.action_map[0]
+        self.observation = latest.inputs.reshape(adapter.encoding.shape)
+        self.fill = adapter.encoding.fill
+        self.fill_arguments = (batch.states, batch.all_games, np.zeros(1, np.int64), *latest)
+        self.info_columns = list(adapter.info_columns().items())
+        self.opponents = []
+        for opponent in adapter.opponents:
+            seats = np.flatnonzero(opponent.seats)
+            self.opponents.append((opponent.player.act, batch.view(np.zeros_like(seats), seats), seats))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy takes new views of the copied arrays."""
+        return Lookups, (self.adapter, self.latest)
 
 
 class SingleEnv(gymnasium.Env[Array, Any]):
@@ -20,43 +47,45 @@ class SingleEnv(gymnasium.Env[Array, Any]):
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:
-        self.adapter = adapter = Adapter(1, encoding, opponent, render_mode, settings)
-        self.render_mode = adapter.render_mode
-        self.observation_space, self.action_space = adapter.observation_space, adapter.action_space
-        # A step takes a few microseconds, so whatever can be looked up once is.
-        batch = adapter.batch
-        self._table, self._outputs, self._truncation = batch, adapter.encoding.outputs, batch.engine.truncation
-        taken = [(rival, np.flatnonzero(seats)) for rival, seats in adapter.rivals]
-        self._rivals = [(rival, batch.view(np.zeros_like(seats), seats), seats) for rival, seats in taken]
-        self._actions, self._meaning = batch.actions[0], adapter.latest.action_map[0]
-        self._facts = [("score", batch.scores[:, 0]), *((name, batch.states[name]) for name in batch.engine.facts)]
+        self.adapter = Adapter(1, encoding, opponent, render_mode, settings)
+        self.render_mode = self.adapter.render_mode
+        self.observation_space = self.adapter.observation_space
+        self.action_space = self.adapter.action_space
+        self._lookups = Lookups(self.adapter, self.adapter.encoding.blank(1))
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
+        lookups = self._lookups
         if self.render_mode == "human":
             self.render()
-        return self.adapter.observe()[0], {name: values.item(0) for name, values in self._facts}
+        lookups.fill(*lookups.fill_arguments)
+        info = {}
+        for name, column in lookups.info_columns:  # quicker than a comprehension
+            info[name] = column.item(0)
+        return lookups.observation.copy(), info
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.adapter.reset(self._table.all_games, self.np_random)
+        self.adapter.reset(self.adapter.batch.all_games, self.np_random)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        batch = self._table
-        if not 0 <= action < self._outputs:
-            raise ValueError(f"The action must be from 0 to {self._outputs - 1}, not {action!r}.")
-        self._actions[0] = self._meaning[action]
-        for rival, view, seats in self._rivals:  # the rules ignore what the dead choose
-            self._actions[seats] = rival.act(view)
+        lookups = self._lookups
+        batch = self.adapter.batch
+        if not 0 <= action < lookups.outputs:
+            raise ValueError(f"The action must be from 0 to {lookups.outputs - 1}, not {action!r}.")
+        lookups.actions[0] = lookups.action_map[action]
+        for act, view, seats in lookups.opponents:  # the rules ignore what the dead choose
+            lookups.actions[seats] = act(view)
         batch.step(batch.all_games)
         observation, info = self._observe()
         ending = batch.endings.item(0)
-        truncated = ending == self._truncation
-        return observation, float(batch.rewards.item(0)), ending > 0 and not truncated, truncated, info
+        truncated = ending == lookups.truncation
+        terminated = ending != PLAYING and not truncated
+        return observation, float(batch.rewards.item(0)), terminated, truncated, info
 
     def action_masks(self) -> Array:
         """True for each action that the look-ahead does not show to be fatal or idle. sb3-contrib reads this."""
-        return self.adapter.masks(self.adapter.view)[0]
+        return self.adapter.action_masks(self.adapter.agent_view())[0]
 
     def render(self) -> Any:
         return self.adapter.render()

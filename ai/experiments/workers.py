@@ -4,38 +4,66 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from multiprocessing.connection import Connection, wait
+from typing import Any
 
 from ai.training.processes import cores
 from game.options.errors import UserError
 
+SAVING = threading.Lock()  # a job holds it while it writes a file, and its worker is not stopped meanwhile
 
-def _start_worker() -> None:
-    """The parent decides what Ctrl-C means. If the parent is killed, its workers stop too."""
+
+def _exit_when_closed(lifeline: Connection) -> None:
+    wait([lifeline])
+    with SAVING:
+        os._exit(1)
+
+
+def _start_worker(lifeline: Connection) -> None:
+    """The parent decides what Ctrl-C means. A worker stops when the parent closes the lifeline, or is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    threading.Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 
-    def outlive_nobody() -> None:
-        if parent:
-            parent.join()
-            os._exit(1)
 
-    threading.Thread(target=outlive_nobody, daemon=True).start()
+class _Pool(ProcessPoolExecutor):
+    def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """A worker that this starts inherits a blocked Ctrl-C, and so prints no traceback for one as it starts up."""
+        if sys.platform == "win32":
+            return super().submit(job, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return super().submit(job, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextlib.contextmanager
+def _local_workers(count: int) -> Iterator[Executor]:
+    context = multiprocessing.get_context("spawn")  # never fork: torch's or pygame's threads may be running
+    workers_end, parents_end = context.Pipe(duplex=False)
+    pool = _Pool(count, context, _start_worker, (workers_end,))
+    try:
+        yield pool
+        pool.shutdown(cancel_futures=True)
+    finally:
+        parents_end.close()
+        pool.shutdown()
+        workers_end.close()
 
 
 @contextlib.contextmanager
 def workers(count: int, jobs: int, cluster: str | None = None) -> Iterator[tuple[Executor, int]]:
-    """Yields the executor, and how many jobs it runs at once."""
+    """Yields the executor, and how many jobs it runs at once. An exception, such as Ctrl-C's, ends local jobs."""
     if cluster is None:
         count = max(min(count or cores(), jobs), 1)
-        # Never fork: the parent may have started torch's or pygame's threads.
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
-        try:
+        with _local_workers(count) as pool:
             yield pool, count
-        finally:
-            pool.shutdown(cancel_futures=True)
         return
     try:
         from distributed import Client

@@ -13,7 +13,7 @@ from game.core.view import View
 
 class Player(Protocol):
     def act(self, view: View) -> Array:
-        """An action for each row of the view."""
+        """An action for each row of the view. `View.moment` tells a player when a row's game is a new one."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class InspectablePlayer(Player, Protocol):
         """Draws nothing from the view's streams, so looking never changes a game."""
 
     def forward(self, observation: Array) -> tuple[Array, Array]:
-        """The network's own score for each output, and its worth, for any observations."""
+        """The network's own score for each output, and the state's value, for any observations."""
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,34 @@ class Script:
     def act(self, view: View) -> Array:
         return self._choose(*view)
 
+    def __reduce__(self) -> tuple[type["Script"], tuple[Settings, str]]:
+        """A copy looks the kernel up again."""
+        return Script, (self.settings, self.name)
+
 
 @runtime_checkable
 class ExternalPlayer(Player, Protocol):
-    """A player that is someone else's code: it may be slow, and may fail."""
+    """A player that is someone else's code: it may be slow, may fail, and may remember its game.
+
+    It keeps a memory for each game and seat of one batch, so it must not be asked about two batches by turns.
+    """
 
     complaint: str  # why it missed its last turn, if it did
+    missed_turns: int  # since it was loaded
+
+    def close(self) -> None:
+        """Ends its processes."""
+
+
+def missed_turns(player: Player) -> int:
+    return player.missed_turns if isinstance(player, ExternalPlayer) else 0
 
 
 def lookahead_mask(settings: Settings, view: View, action_map: Array) -> Array:
     """The `rich` encoding's action mask, for outputs that stand for the actions in `action_map`."""
     rich = settings.engine.encodings["rich"](settings).observe(view)
-    return ((action_map[:, :, None] == rich.action_map[:, None]) & rich.action_mask[:, None]).any(axis=2)
+    same_action = action_map[:, :, None] == rich.action_map[:, None]  # by row, output and rich output
+    return (same_action & rich.action_mask[:, None]).any(axis=2)
 
 
 class Registry(Protocol):

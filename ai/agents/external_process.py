@@ -1,0 +1,81 @@
+"""One process that runs a user's bot file, and the time that its calls are given."""
+
+import contextlib
+import json
+import os
+import queue
+import sys
+import threading
+import weakref
+from pathlib import Path
+from typing import IO, Any
+
+from ai.agents.tethered import TetheredProcess
+from game.options.errors import UserError
+
+Message = dict[str, Any]
+
+HOST = Path(__file__).with_name("external_host.py")
+# Processor seconds, over a process's life, for which slow calls are left to finish. An import or a table that is cut
+# short would be started again, and missed again, on every turn.
+OVERTIME = 10.0
+WAIT_LIMIT = 5.0  # seconds for which a call may sleep or block
+REPEATED_WAIT_LIMIT = 0.5  # straight after one that did
+SILENCE_LIMIT = 120  # seconds without any reply, as when loading, after which the process counts as dead
+
+
+class BotDied(UserError):
+    """The bot's process is gone, and with it all that the bot knew of its game."""
+
+
+def _listen(lines: IO[str], replies: queue.SimpleQueue[Message]) -> None:
+    with lines, contextlib.suppress(ValueError):  # a line cut short by the process's end
+        for line in lines:
+            replies.put(json.loads(line))
+    replies.put({"death": "its process has ended"})
+
+
+def _environment() -> dict[str, str]:
+    """One thread, since idle ones that spin would count as the bot's time, and sets in the same order in each run."""
+    defaults = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    return defaults | {"PYTHONHASHSEED": "0"} | dict(os.environ)
+
+
+class BotProcess:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._overtime = OVERTIME
+        self._wait_limit = WAIT_LIMIT
+        self._process = TetheredProcess([sys.executable, "-P", str(HOST), str(path)], _environment())
+        self.close = weakref.finalize(self, self._process.kill)
+        self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        threading.Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
+
+    def _receive(self) -> Message:
+        for _ in range(SILENCE_LIMIT * 10):  # short waits let Ctrl-C through, and leave out time spent suspended
+            with contextlib.suppress(queue.Empty):
+                return self._replies.get(timeout=0.1)
+        return {"death": f"it gave no answer in {SILENCE_LIMIT} s"}
+
+    def _exchange(self, request: Message) -> Message:
+        with contextlib.suppress(OSError):  # if it has ended, the listener says so
+            print(json.dumps(request), file=self._process.stdin, flush=True)
+        reply = self._receive()
+        if "death" in reply:
+            raise BotDied(f"The bot {self.path} cannot play on: {reply['death']}.")
+        return reply
+
+    def load(self) -> Message:
+        """Runs the file once more. Returns the new `instance`'s number, and the `game` and `encoding` that it names."""
+        reply = self._exchange({"call": "load"})
+        if "fault" in reply:
+            raise UserError(f"{self.path} cannot be used as a bot: {reply['fault']}.")
+        return reply
+
+    def call(self, instance: int, request: Message, cpu_limit: float) -> Message:
+        """The reply holds a `fault` if the call failed, or used more than `cpu_limit` seconds."""
+        limits = {"cpu_limit": cpu_limit, "overtime": self._overtime, "wait_limit": self._wait_limit}
+        reply = self._exchange(request | {"instance": instance, "limits": limits})
+        self._overtime = max(self._overtime - reply.get("overtime", 0), 0)
+        self._wait_limit = REPEATED_WAIT_LIMIT if reply.get("blocked") else WAIT_LIMIT
+        return reply

@@ -1,0 +1,220 @@
+import hashlib
+import json
+import subprocess
+import sys
+
+import numpy as np
+import psutil
+import pytest
+
+from ai.agents import external, external_process
+from ai.agents.registry import load_player
+from game.bomberman.settings import Bomberman
+from game.core.batch import GameBatch
+from game.core.evaluation import evaluate
+from game.core.players import Script
+from game.session.match import Match
+from game.session.replay import Setup
+from game.snake.settings import Snake
+from game.storage.folders import ROOT
+from game.ui.screens.play import quick_game
+
+from commands import TINY_PPO, eventually, refusal, report, run
+
+DUEL = Bomberman(rules="arcade", seats=2)
+# Its moves depend on everything since `reset`, and on both global generators. It lays no bombs.
+REMEMBERS = """
+import random
+import numpy as np
+def reset():
+    global total
+    total = 0
+def act(observation):
+    global total
+    total += int(observation.sum()) + random.randrange(5) + np.random.randint(5)
+    return int(total % 5)
+"""
+
+
+@pytest.fixture
+def bot_file(tmp_path):
+    def write(source):
+        (tmp_path / "bot.py").write_text(source)
+        return str(tmp_path / "bot.py")
+
+    return write
+
+
+def actions_taken(bot, seeds):
+    """By game, turn and seat, when the bot has every seat."""
+    batch = GameBatch.seeded(DUEL, seeds)
+    turns = []
+    for _ in range(15):
+        batch.ask(bot, np.ones(2, np.bool_))
+        turns.append(batch.actions.copy())
+        batch.step(batch.all_games)
+    return np.stack(turns, axis=1).tolist()
+
+
+def test_many_games_at_once_go_as_each_would_alone_in_a_few_processes(bot_file):
+    bot = load_player(bot_file(REMEMBERS), DUEL)
+    others = set(psutil.Process().children())
+    alone = [actions_taken(bot, [seed])[0] for seed in range(20)]
+    assert actions_taken(bot, range(20)) == alone
+    assert alone[0] != alone[1]
+    assert bot.missed_turns == 0
+    assert len(set(psutil.Process().children()) - others) < 2 * external.MAX_PROCESSES  # with their guards
+
+
+def test_a_bot_is_reset_when_it_takes_over_in_mid_game_and_when_a_game_starts_again(bot_file):
+    source = "def reset():\n    global turns\n    turns = iter(range(5))\ndef act(observation):\n    return next(turns)"
+    bot = load_player(bot_file(source), DUEL)
+    start = Match(Setup(DUEL, 1, ("a", "b")))
+    start.play(np.zeros(2, np.int8))
+    for match in (start.copy(), start.copy(), Match(Setup(DUEL, 2, ("a", "b")))):
+        for turn in range(3):
+            assert bot.act(match.view(0))[0] == turn
+            match.play(np.zeros(2, np.int8))
+
+
+def test_a_bot_file_is_an_opponent_in_training(bot_file):
+    code, _, err = run(f"train bomberman {TINY_PPO} --opponent", bot_file(REMEMBERS))
+    assert code == 0, err
+    assert "missed" not in err
+
+
+def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_file, monkeypatch):
+    """Two games that look alike, with other streams, differ only in a hash of the seat's key."""
+    bot = load_player(bot_file("def act(observation, mask): return 0"), DUEL)
+    sent = []
+    monkeypatch.setattr(
+        external_process.BotProcess, "_exchange", lambda _, request: sent.append(request) or {"action": 0}
+    )
+    batch = GameBatch.seeded(DUEL, [1])
+    bot.act(batch.view(batch.all_games, 0))
+    for key in (5, 6):
+        sent.clear()
+        batch.world_rngs[0] = batch.player_rngs[0, 0] = batch.player_rngs[0, 1] = (key, key)
+        bot.act(batch.view(batch.all_games, 0))
+        assert sent[0].pop("seed") == int.from_bytes(hashlib.sha256(b"bot %d" % key).digest()[:4])
+        if key == 5:
+            first = list(sent)
+    assert sent == first
+
+
+def test_a_bot_may_ask_for_any_encoding(bot_file):
+    for name, encoding in DUEL.engine.encodings.items():
+        check = f"assert observation.shape == {encoding(DUEL).shape}"
+        bot = load_player(
+            bot_file(f"ENCODING = {name.upper()!r}\ndef act(observation):\n    {check}\n    return 0"), DUEL
+        )
+        assert evaluate(DUEL, bot, [Script(DUEL, "random")], np.array([0])).missed_turns == 0
+
+
+def test_a_bot_that_is_slow_once_is_left_to_finish_and_misses_one_turn(bot_file):
+    source = """
+import time
+calls = 0
+table = None
+def act(observation):
+    global calls, table
+    calls += 1
+    if calls > 2 and table is None:
+        end = time.process_time() + 0.3
+        while time.process_time() < end: pass
+        table = "made"
+    return 0
+"""
+    assert report("eval bomberman --games 3 --opponent random --player", bot_file(source))["missed_turns"] == 1
+
+
+def test_time_without_the_processor_costs_no_turn_until_the_bot_counts_as_blocked(bot_file, monkeypatch):
+    source = (
+        "import time\nnaps = [0, {}]\ndef act(observation):\n    time.sleep(naps.pop(0) if naps else 0)\n    return 0"
+    )
+    line = "eval bomberman --games 1 --opponent random --player"
+    assert report(line, bot_file(source.format(0.3)))["missed_turns"] == 0
+    monkeypatch.setattr(external_process, "WAIT_LIMIT", 0.5)
+    assert "line 4, in act: it slept or waited too long" in run(line, bot_file(source.format(1000)))[2]
+
+
+@pytest.mark.parametrize(
+    ("body", "complaint"),
+    [
+        ("return 1 / 0", "line 3, in act: ZeroDivisionError"),
+        ("return 'left'", "returned 'left', not a whole number from 0 to 5"),
+        ("return 6", "returned 6"),
+        ("raise SystemExit", "line 3, in act: SystemExit"),
+        (
+            "for _ in itertools.count() if next(turns) in (1, 2) else (): pass\n    return 0",
+            "line 3, in act: took more than 0.1 s",
+        ),
+    ],
+)
+def test_a_faulty_bot_misses_its_turns_and_its_author_is_told_where_and_why(bot_file, monkeypatch, body, complaint):
+    monkeypatch.setattr(external_process, "OVERTIME", 0.1)
+    path = bot_file(f"import itertools; turns = itertools.count(); print('hi')\ndef act(observation):\n    {body}\n")
+    code, out, err = run("eval bomberman --games 1 --opponent random --json --player", path)
+    assert code == 0
+    assert complaint in err
+    result = json.loads(out)
+    assert result["missed_turns"] > 0
+    assert result["points"] == report("eval bomberman --games 1 --opponent random --player wait")["points"]
+
+
+def test_a_dead_bot_is_reported_and_not_scored(bot_file):
+    path = bot_file("import os\ndef act(observation): os._exit(1)")
+    assert "bot.py cannot play on: its process has ended" in refusal("eval snake --player", path)
+    assert "bot.py cannot play on" in refusal("eval bomberman --player random --opponent", path)
+
+
+def test_the_window_names_a_dead_bot_and_plays_no_turn_for_it(bot_file, person, monkeypatch):
+    path = bot_file("import os\ndef act(observation): os._exit(1)")
+    told = []
+    monkeypatch.setattr(person.window, "tell", lambda text, *_: told.append(text))
+    play = person.open(lambda window: quick_game(window, Snake, {}, ["human", path], seed=1))
+    person.press("right")
+    person.until(lambda: any("cannot play on" in text for text in told))
+    assert play.session.match.turn == 0
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_bot_stuck_in_compiled_code_does_not_outlive_a_killed_parent(bot_file, tmp_path):
+    """No handler runs for SIGKILL, so SIGTERM and SIGHUP can do no worse."""
+    source = """
+import itertools, os, pathlib
+pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+sum(itertools.repeat(0))
+"""
+    script = """
+import pathlib, sys
+from ai.agents.external_process import BotProcess
+BotProcess(pathlib.Path(sys.argv[1])).load()
+"""
+    with subprocess.Popen([sys.executable, "-c", script, bot_file(source)], cwd=ROOT) as parent:
+        bot = psutil.Process(int(eventually(lambda: list(tmp_path.glob("*.pid")))[0].stem))
+        parent.kill()
+    try:
+        eventually(lambda: is_gone(bot))
+    finally:
+        if not is_gone(bot):
+            bot.kill()
+
+
+def test_a_bot_file_that_cannot_load_is_refused_beforehand(tmp_path):
+    (tmp_path / "bot.py").write_text("import no_such_module")
+    assert "line 1, in <module>: ModuleNotFoundError" in refusal("eval snake --player", tmp_path / "bot.py")
+    assert "is a bot for snake" in refusal("eval bomberman --player", ROOT / "examples/careful_snake.py")
+
+
+def test_a_file_is_never_run_unless_it_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("open('ran', 'w')")
+    assert "no Snake" in refusal("eval snake --player mine")
+    assert not (tmp_path / "ran").exists()
