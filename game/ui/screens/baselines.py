@@ -43,7 +43,7 @@ class Baselines(Screen):
 
     def uncover(self) -> None:
         self.played = self.scores.conditions_played(PAGES[self.page])
-        self.people = self.scores.people()
+        self.people = self.scores.people() if self.page == "People" else []
         self._choose(self.conditions if self.conditions in self.played else next(iter(self.played), None))
 
     def _turn_to(self, page: str) -> None:
