@@ -1,11 +1,16 @@
 import os
 import signal
 
+import pygame
 import pytest
 
+from ai.bench import frames
 from ai.cli import training
+from game.scores.store import Scores
+from game.ui.window import Window
 
 from commands import eventually, run, spawn
+from driver import Person
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
 
@@ -42,6 +47,37 @@ def test_under_nohup_a_closed_terminal_ends_nothing(monkeypatch, hang_up_handler
     hang_up_handler(signal.SIG_IGN)
     monkeypatch.setattr(training, "all_runs", lambda: signal.raise_signal(signal.SIGHUP) or [])
     assert run("runs")[0] == 0
+
+
+class PersonAt(Person):
+    """At a window that a command has opened."""
+
+    def __init__(self, window):
+        self.window = window
+        self.settle()
+
+
+def test_closing_the_terminal_keeps_the_baseline_game_that_was_being_played(monkeypatch, hang_up_handler):
+    hang_up_handler(signal.SIG_DFL)
+
+    def play_a_turn_then_hang_up(window):
+        person = PersonAt(window)
+        person.click("Begin")
+        person.click("start")
+        person.press("down")
+        person.until(lambda: person.screen.session.match.turn > 0)
+        signal.raise_signal(signal.SIGHUP)
+
+    monkeypatch.setattr(Window, "run", play_a_turn_then_hang_up)
+    assert run("baseline record bomberman --name Ana")[0] == 128 + signal.SIGHUP
+    (game,) = Scores().recent(2)
+    assert len(Scores().replay(game.id).actions) > 0  # a game that is cut off has no replay
+
+
+def test_closing_the_benchmarks_window_ends_the_benchmark():
+    with pytest.raises(KeyboardInterrupt), frames.bench_window() as window:
+        pygame.event.post(pygame.Event(pygame.QUIT))
+        frames.show(window, 30)
 
 
 def is_running(process_id):
