@@ -13,7 +13,6 @@ from ai.training.launcher import train
 from ai.training.run_folder import Run, create_run
 from game.options.errors import UserError
 
-PLAN_FIELDS = ("settings", "config", "seed", "budget")
 CURVE_COLUMNS = ("games", "total_steps", "width", "height", "win_rate", "points", "score", "fill", "steps", "epsilon")
 
 
@@ -26,8 +25,7 @@ class Outcome:
 
 def _follows_plan(run: Run, trial: Trial) -> bool:
     with contextlib.suppress(UserError):
-        plan = run.plan()
-        return all(getattr(plan, name) == getattr(trial.plan, name) for name in PLAN_FIELDS)
+        return run.plan() == trial.plan
     return False
 
 

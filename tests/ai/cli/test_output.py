@@ -46,3 +46,9 @@ def test_aids_and_missed_turns_are_printed():
     header, line, _ = describe_tournament({"table": [row], "games": 2, "replays": "here"}).splitlines()
     assert header.endswith("MISSED TURNS")
     assert line.endswith(" 7")
+
+
+def test_a_tournament_says_who_held_the_spare_seats():
+    filler = {"name": "scripted", "seats": 8, "win_rate": 0.125}
+    text = describe_tournament({"table": [{"name": "a"}], "games": 4, "replays": "here", "filler": filler})
+    assert "spare seats held scripted, which won from 12.5%" in text
