@@ -101,7 +101,7 @@ def _standings(rows: list[Report]) -> str:
 def describe_tournament(report: Report) -> str:
     lines = [_standings(report["table"])]
     if filler := report.get("filler"):
-        lines.append(f"The spare seats held {filler['name']}, which won from {filler['win_rate']:.1%} of them.")
+        lines.append(f"The spare seats held {filler['name']}, which won {filler['win_rate']:.1%} of the games.")
     if "draw_rate" in report:
         seats = ", ".join(f"{rate:.1%}" for rate in report["seat_win_rates"])
         lines.append(f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {seats}.")

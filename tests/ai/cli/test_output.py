@@ -51,4 +51,4 @@ def test_aids_and_missed_turns_are_printed():
 def test_a_tournament_says_who_held_the_spare_seats():
     filler = {"name": "scripted", "seats": 8, "win_rate": 0.125}
     text = describe_tournament({"table": [{"name": "a"}], "games": 4, "replays": "here", "filler": filler})
-    assert "spare seats held scripted, which won from 12.5%" in text
+    assert "spare seats held scripted, which won 12.5% of the games" in text
