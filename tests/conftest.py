@@ -31,18 +31,18 @@ def saves(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def showroom(tmp_path_factory):
+def furnished_template(tmp_path_factory):
     from fixtures import furnish
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FUSEFANG_SAVES", str(folder := tmp_path_factory.mktemp("showroom")))
+        patch.setenv("FUSEFANG_SAVES", str(folder := tmp_path_factory.mktemp("furnished_template")))
         furnish()
     return folder
 
 
 @pytest.fixture
-def furnished(showroom, saves):
-    shutil.copytree(showroom, saves)
+def furnished(furnished_template, saves):
+    shutil.copytree(furnished_template, saves)
     for age, name in enumerate(("snake", "thesis")):  # the list of runs goes by these times
         os.utime(saves / "runs" / name, (0, 1000 - age))
     return saves

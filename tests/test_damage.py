@@ -21,7 +21,7 @@ from game.storage.folders import ROOT
 from game.ui.input.preferences import Preferences
 
 from commands import run
-from driver import Person
+from driver import NotOffered, Person
 from fixtures import go_to
 
 ABSURD = [-1, 0, 10**30, -1e308, float("nan"), "9999x9999", None, [], {"a": 1}]
@@ -74,7 +74,9 @@ def carry_out(line, path):
 
 def use(saves, name):
     """Does all that reads this file. Returns all that the user was told."""
-    (lines, screens), path, told = USES[name], saves / name, []
+    lines, screens = USES[name]
+    path = saves / name
+    told = []
     if name == "other.db":
         (saves / "scores.db").unlink()
     with contextlib.closing((person := Person()).window):
@@ -86,7 +88,7 @@ def use(saves, name):
             else:
                 told.append(carry_out(line.replace("{}/..", str(path.parent)), path))
         for screen in screens:
-            with contextlib.suppress(AssertionError):  # the way there may end early, in a message
+            with contextlib.suppress(NotOffered):  # the way there may end early, in a message
                 go_to(person, screen)
             person.catch_up()
             told += [person.window.message, getattr(person.screen, "text", "")]
@@ -160,7 +162,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("name", USES)
 def test_an_absurd_value_in_any_field_never_crashes_anything(files, name, tmp_path):
-    path, whole = files / name, shutil.copytree(files, tmp_path / "whole")
+    path = files / name
+    whole = shutil.copytree(files, tmp_path / "whole")
     changes = list(CHANGES[path.suffix](path.read_bytes()))
     assert len(changes) > 20
     crashes = []

@@ -1,9 +1,13 @@
 """Checks that a window can be shown, then shows it."""
 
+import contextlib
 import os
+import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING
 
 from game.ui.toolkit.display import require_display
@@ -11,6 +15,41 @@ from game.ui.toolkit.display import require_display
 if TYPE_CHECKING:
     from game.ui.toolkit.screen import Screen
     from game.ui.window import Services, Window
+
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+
+def _replay_screen(window: "Window", path: Path) -> "Screen":
+    from game.session.replay import load_replay
+    from game.ui.screens.replay_screen import ReplayScreen
+
+    return ReplayScreen(window, load_replay(path))
+
+
+@contextlib.contextmanager
+def _deferring_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """A signal calls `stop`, and has its usual effect only afterwards, so that it cuts no turn or save in two.
+
+    A second Ctrl-C is not deferred. Others are, as closing a terminal sends SIGHUP twice.
+    """
+    received: list[int] = []
+    usual = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+
+    def defer(number: int, frame: FrameType | None) -> None:
+        received.append(number)
+        stop()
+        if number == signal.SIGINT:
+            signal.signal(number, usual[number])
+
+    with contextlib.ExitStack() as restoring:
+        for number, handler in usual.items():
+            if handler not in (signal.SIG_IGN, None):
+                signal.signal(number, defer)
+                restoring.callback(signal.signal, number, handler)
+        yield
+    if received:
+        signal.raise_signal(received[0])
 
 
 def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
@@ -22,7 +61,7 @@ def prepare_window(load_services: Callable[[], "Services"]) -> "Window":
     if pygame.display.get_driver() == "x11":  # a plain copy beats SDL's detour through OpenGL, by far without a GPU
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     sys.setswitchinterval(0.0005)  # so that background jobs give the frame its turn promptly
-    return Window(load_services)
+    return Window(load_services, _replay_screen)
 
 
 def run_window(load_services: Callable[[], "Services"], first: Callable[["Window"], "Screen"] | None = None) -> None:
@@ -33,7 +72,7 @@ def run_window(load_services: Callable[[], "Services"], first: Callable[["Window
     from game.ui.toolkit.jobs import in_background
     from game.ui.window import FRAME
 
-    try:
+    with _deferring_signals(window.stop), contextlib.closing(window):
         window.push(Home(window))
         window.draw()
         in_background(window.speaker.open)
@@ -47,5 +86,3 @@ def run_window(load_services: Callable[[], "Services"], first: Callable[["Window
             if job.done():
                 job.result()
         window.run()
-    finally:
-        window.close()

@@ -15,6 +15,7 @@ from game.ui.input.event_queue import INTERRUPTIONS, EventQueue
 from game.ui.input.gamepads import PAD
 from game.ui.input.preferences import SMALLEST_WINDOW, load_preferences
 from game.ui.input.screen_keyboard import Keyboard
+from game.ui.input.text_input import TextInput
 from game.ui.toolkit import footer
 from game.ui.toolkit.canvas import Canvas, sprite
 from game.ui.toolkit.dialogs import Dialog, Waiting
@@ -30,8 +31,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
-HEARTBEAT = 0.25  # seconds between drawings of a still screen
-POINTING = "Shift with the arrows, or the right stick, moves the pointer."
+REDRAW_EVERY = 0.25  # seconds between drawings of a still screen
+DECORATIONS = 60  # points of the desktop that are left for the title bar and the like
+POINTER_HINT = "Shift with the arrows, or the right stick, moves the pointer."
 
 
 class Services(Protocol):
@@ -45,27 +47,41 @@ class Services(Protocol):
     def before_quitting(self, window: "Window", quit_: Callable[[], None]) -> None: ...
 
 
+class WindowScreen(Screen):
+    """A screen that uses more of the window than its stack."""
+
+    window: "Window"
+
+
+def fit_to_desktop(size: tuple[int, int], desktop: tuple[int, int]) -> tuple[int, int]:
+    """In points, of which a 1920x1080 display at 200% has fewer than `SMALLEST_WINDOW`."""
+    return min(size[0], desktop[0] - DECORATIONS), min(size[1], desktop[1] - DECORATIONS)
+
+
 class Window:
-    def __init__(self, load_services: Callable[[], Services]) -> None:
+    def __init__(
+        self, load_services: Callable[[], Services], replay_screen: Callable[["Window", Path], Screen]
+    ) -> None:
+        """`replay_screen` opens a file that is dropped on the window."""
         pygame.display.init()
         self.preferences = load_preferences()
         desktop = pygame.display.get_desktop_sizes()[0]
-        size = [
-            max(min(side, room - 60), least)
-            for side, room, least in zip(self.preferences.window, desktop, SMALLEST_WINDOW, strict=True)
-        ]
-        self.native = pygame.Window("Fuse & Fang", size, resizable=True, allow_high_dpi=True)
-        self.native.minimum_size = SMALLEST_WINDOW
+        self._opening_size = fit_to_desktop(self.preferences.window, desktop)
+        self.native = pygame.Window("Fuse & Fang", self._opening_size, resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = fit_to_desktop(SMALLEST_WINDOW, desktop)
         self.native.set_icon(sprite("bomb", 64))
         self.set_full_screen(self.preferences.full_screen)
-        self.speaker, self.inputs = Speaker(), EventQueue()
+        self.speaker = Speaker()
+        self.inputs = EventQueue()
         self.stack: list[Screen] = []
         self.ui = Ui(Canvas(self.native.get_surface()), Focus())
         self.running = True
+        self._text_input = TextInput()
         self._load_services = load_services
+        self._replay_screen = replay_screen
         self._services: Future[Services] | None = None
-        self._picture = FramePainter(Command("F1", "More", self._show_commands))
-        self._stale = HEARTBEAT
+        self._painter = FramePainter(Command("F1", "More", self._show_commands))
+        self._since_drawn = REDRAW_EVERY  # seconds
         self._drawn: Screen | None = None
         if self.preferences.trouble:
             self.tell(self.preferences.trouble, BAD)
@@ -126,11 +142,11 @@ class Window:
         self.wait_for(label, build, show)
 
     def tell(self, text: str, colour: Colour = GOOD) -> None:
-        self._picture.toast = footer.Toast(text, colour)
+        self._painter.toast = footer.Toast(text, colour)
 
     @property
     def message(self) -> str:
-        return self._picture.toast.text if self._picture.toast.showing else ""
+        return self._painter.toast.text if self._painter.toast.showing else ""
 
     def play(self, sound: str) -> None:
         self.speaker.play(sound, self.preferences.volume)
@@ -145,23 +161,32 @@ class Window:
     def quit(self) -> None:
         self.top.interrupt()
         if self._services and self._services.done():
-            self.services.before_quitting(self, self._stop)
+            self.services.before_quitting(self, self.stop)
         else:
-            self._stop()
+            self.stop()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """Ends `run` after this frame, with no question asked."""
         self.running = False
 
     def close(self) -> None:
-        for screen in reversed(self.stack):
-            with contextlib.suppress(UserError, OSError):
-                screen.close()
-        self.stack.clear()
-        if not self.preferences.full_screen:
+        """Every screen gets to save what it holds, whatever becomes of the others."""
+        with contextlib.ExitStack() as closing:
+            closing.callback(self.native.destroy)
+            closing.callback(self._save_preferences)
+            closing.callback(self.stack.clear)
+            for screen in self.stack:
+                closing.callback(self._close_screen, screen)
+
+    def _close_screen(self, screen: Screen) -> None:
+        with self._explaining():
+            screen.close()
+
+    def _save_preferences(self) -> None:
+        if not self.preferences.full_screen and self.native.size != self._opening_size:
             self.preferences.window = self.native.size
-        with contextlib.suppress(OSError):  # a window size is not worth an error
+        with contextlib.suppress(UserError, OSError):  # a window size is not worth an error
             self.preferences.save()
-        self.native.destroy()
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -175,33 +200,36 @@ class Window:
             commands = [
                 Command("", f"{command.label}  ({command.key})", command.run) for command in self.top.commands()
             ]
-            self.push(Dialog(self, "Commands", POINTING, commands))
+            self.push(Dialog(self, "Commands", POINTER_HINT, commands))
 
-    def _spell(self, entry: Entry) -> None:
+    def _open_keyboard(self, entry: Entry) -> None:
         self.push(Keyboard(self, entry))
 
-    def _open_dropped(self, path: str) -> None:
-        def build() -> Screen:
-            from game.session.replay import load_replay
-            from game.ui.screens.replay_screen import ReplayScreen
-
-            return ReplayScreen(self, load_replay(Path(path)))
-
+    def _open_dropped(self, path: Path) -> None:
         self.top.interrupt()
-        self.open("Opening the replay", build)
+        self.open("Opening the replay", lambda: self._replay_screen(self, path))
+
+    @property
+    def _units_per_point(self) -> float:
+        """Events come in the window's points, of which a dense display has fewer than pixels."""
+        return self.ui.canvas.box.w / self.native.size[0]
 
     def _handle(self, event: pygame.Event) -> str:
         """Returns a sound if the event changed something, in which case the next must wait for a new drawing."""
-        ui, key, repeated = self.ui, events.key_of(event), getattr(event, "repeated", False)
+        ui = self.ui
+        key = events.key_of(event)
+        repeated = getattr(event, "repeated", False)
         if event.type in events.POINTER_EVENTS and hasattr(event, "pos"):
-            units = ui.canvas.box.w / self.native.size[0]  # a dense display has more pixels than the window has points
-            ui.pointer, self._picture.own_pointer = (event.pos[0] * units, event.pos[1] * units), False
+            ui.pointer = (event.pos[0] * self._units_per_point, event.pos[1] * self._units_per_point)
+            self._painter.own_pointer = False
+        if event.type == pygame.WINDOWFOCUSGAINED:
+            self._text_input.restate()
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type in INTERRUPTIONS:
             self.top.interrupt()
         elif event.type == pygame.DROPFILE:
-            self._open_dropped(event.file)
+            self._open_dropped(Path(event.file))
         elif (repeated and key not in events.REPEATING) or self.top.take(event):
             pass
         elif key == "F11":
@@ -210,7 +238,7 @@ class Window:
             self._show_commands()
         elif key in events.POINTING:
             events.nudge_pointer(ui, key, repeated)
-            self._picture.own_pointer = True
+            self._painter.own_pointer = True
         elif key:
             return events.press_key(ui, self.top.commands(), key, event.type == PAD)
         elif event.type == pygame.TEXTINPUT:
@@ -222,7 +250,10 @@ class Window:
     def _take_events(self, seconds: float) -> None:
         self.inputs.gather(seconds)
         while self.inputs.waiting and self.top is self._drawn:
-            event, self._stale, top, sound = self.inputs.waiting.popleft(), HEARTBEAT, self.top, "move"
+            event = self.inputs.waiting.popleft()
+            top = self.top
+            self._since_drawn = REDRAW_EVERY
+            sound = "move"  # if it ends in a message
             with self._explaining():
                 sound = self._handle(event)
             if self.top is not top:
@@ -233,30 +264,51 @@ class Window:
                 self.play(sound)
                 break
 
+    def _typing_area(self) -> pygame.Rect | None:
+        focused = self.ui.focused
+        if focused and focused.entry:
+            box = focused.box
+        elif self.top.takes_text:
+            box = self.ui.canvas.box.centred(1, 1)
+        else:
+            return None
+        return pygame.Rect([length / self._units_per_point for length in (box.x, box.y, box.w, box.h)])
+
     def draw(self) -> None:
-        canvas, screen, surface = self.ui.canvas, self.top, self.native.get_surface()
+        screen = self.top
+        canvas = self.ui.canvas
+        surface = self.native.get_surface()
         if surface is not canvas.surface or Canvas(surface).scale != canvas.scale or screen is not self._drawn:
             canvas = Canvas(surface)
-        calm, device = self.preferences.reduced_motion, self.inputs.device
-        ui = self.ui = Ui(canvas, screen.focus, self.ui.pointer, screen.accent, calm, device, self._spell)
-        self._picture.paint(ui, self.stack)
+        self.ui = Ui(
+            canvas,
+            screen.focus,
+            pointer=self.ui.pointer,
+            accent=screen.accent,
+            calm=self.preferences.reduced_motion,
+            device=self.inputs.device,
+            open_keyboard=self._open_keyboard,
+        )
+        self._painter.paint(self.ui, self.stack)
         self.native.flip()
-        self._drawn, self._stale = screen, HEARTBEAT if ui.recover_focus() else 0.0
+        self._drawn = screen
+        self._since_drawn = REDRAW_EVERY if self.ui.recover_focus() else 0.0
+        self._text_input.place(self._typing_area())
 
     def frame(self, seconds: float) -> None:
         """Events, then `seconds` of time, then a drawing if anything may have changed."""
         self._take_events(seconds)
         with self._explaining():
             self.top.update(seconds)
-        self._picture.toast.shown += seconds
-        self._stale += seconds
-        if self._stale >= HEARTBEAT or self.top is not self._drawn:
+        self._painter.toast.shown += seconds
+        self._since_drawn += seconds
+        if self._since_drawn >= REDRAW_EVERY or self.top is not self._drawn:
             self.draw()
         elif self.top.animated:
             self._animate()
 
     def _animate(self) -> None:
-        if self.native.get_surface() is self.ui.canvas.surface and self._picture.paint_motion(self.ui, self.top):
+        if self.native.get_surface() is self.ui.canvas.surface and self._painter.paint_motion(self.ui, self.top):
             self.native.flip()
         else:
             self.draw()

@@ -14,10 +14,14 @@ _NAMED = {"enter": "RETURN", "esc": "ESCAPE", ".": "PERIOD", ",": "COMMA", "-": 
 def key_event(kind, name, **changes):
     code = _NAMED.get(name, name.upper())
     key = getattr(pygame, f"K_{code}", None) or getattr(pygame, f"K_{code.lower()}")
-    typed = name if len(name) == 1 else " " * (name == "space")
+    typed = name if len(name) == 1 else {"space": " "}.get(name, "")
     return pygame.Event(
         kind, {"key": key, "scancode": getattr(pygame, f"KSCAN_{code}"), "unicode": typed, "mod": 0} | changes
     )
+
+
+class NotOffered(Exception):
+    """The screen has no such control."""
 
 
 class Person:
@@ -89,7 +93,8 @@ class Person:
 
     def click(self, name, across=0.5):
         spot = self.window.ui.named(name)
-        assert spot, f"no {name!r} among {[spot.name for spot in self.window.ui.spots]}"
+        if spot is None:
+            raise NotOffered(f"no {name!r} among {[spot.name for spot in self.window.ui.spots]}")
         self.mouse(spot.box.at(across, 0.5))
 
     def answer(self, label):

@@ -16,7 +16,8 @@ class Camera:
     def __init__(self, settings: Settings, on_screen: bool) -> None:
         if on_screen:
             require_display()
-        self.settings, self.on_screen = settings, on_screen
+        self.settings = settings
+        self.on_screen = on_screen
         self._window: pygame.Window | None = None
         self._clock = pygame.Clock()
 
@@ -25,14 +26,16 @@ class Camera:
         columns, rows = int(state["width"]), int(state["height"])
         tile = LONGEST_SIDE // max(columns, rows) // 2 * 2  # even, as video encoders need
         canvas = Canvas(pygame.Surface((columns * tile, rows * tile)), 1)
-        scene, grid = scene_for(self.settings, 0), Grid(canvas.box, columns, rows)
+        scene = scene_for(self.settings, 0)
+        grid = Grid(canvas.box, columns, rows)
         scene.draw_ground(canvas, grid, state, state, 1)
         scene.draw(canvas, grid, state, state, 1, 0, calm=True)
         if not self.on_screen:
             return pygame.surfarray.array3d(canvas.surface).swapaxes(0, 1).copy()
         self._window = self._window or pygame.Window(str(self.settings), canvas.surface.size)
         pygame.event.pump()
-        self._window.get_surface().blit(canvas.surface)
+        shown = self._window.get_surface()  # a dense display gives it more pixels than were asked for
+        shown.blit(pygame.transform.smoothscale(canvas.surface, shown.size))
         self._window.flip()
         self._clock.tick(self.settings.pace)
         return None

@@ -15,17 +15,18 @@ TURNS = 300  # before the other game has its turn
 
 class Demo:
     def __init__(self, registry: Registry) -> None:
-        shows = []
+        games = []
         for kind in GAMES.values():
             settings = kind.of(kind.for_fun)
             name = (registry.shipped(settings) or ["scripted"])[-1]
-            shows.append((settings, name, registry.load(name, settings)))
-            warm_up(settings, [shows[-1][2]])
-        self._shows = itertools.cycle(shows)
+            player = registry.load(name, settings)
+            warm_up(settings, [player])
+            games.append((settings, name, player))
+        self._games = itertools.cycle(games)
         self._next()
 
     def _next(self) -> None:
-        settings, self.name, self._player = next(self._shows)
+        settings, self.name, self._player = next(self._games)
         self.stage = Stage(Match(Setup(settings, fresh_seed(), (self.name,) * settings.per_board)))
 
     def update(self, seconds: float) -> None:

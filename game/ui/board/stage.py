@@ -1,6 +1,7 @@
 """A match on show: its boards, gliding from one turn to the next, and its players' cards."""
 
 import importlib
+import math
 from collections.abc import Callable, Sequence
 
 from game.core.kernel import Array
@@ -29,11 +30,14 @@ class Stage:
 
     def show(self, match: Match) -> None:
         """Jumps to this position."""
-        self.match, self.before, self.glide = match, match.batch.states.copy(), 1.0
+        self.match = match
+        self.before = match.batch.states.copy()
+        self.glide = 1.0
 
     def play(self, actions: Array) -> set[str]:
         """Plays a turn, and returns its sounds."""
-        self.before, self.glide = self.match.batch.states.copy(), 0.0
+        self.before = self.match.batch.states.copy()
+        self.glide = 0.0
         self.match.play(actions)
         boards = zip(self.scenes, self.before, self.match.batch.states, strict=True)
         return {sound for scene, before, after in boards for sound in scene.notice(before, after, self.now)}
@@ -52,8 +56,11 @@ class Stage:
         return sounds
 
     def draw(self, canvas: Canvas, box: Box, calm: bool = False, board: int = 0) -> None:
-        scene, before, after = self.scenes[board], self.before[board], self.match.batch.states[board]
-        grid = self.grids[board] = Grid.within(canvas, box.inset(4), int(after["width"]), int(after["height"]))
+        scene = self.scenes[board]
+        before = self.before[board]
+        after = self.match.batch.states[board]
+        grid = Grid.within(canvas, box.inset(4), int(after["width"]), int(after["height"]))
+        self.grids[board] = grid
         glide = 1 if calm else min(self.glide, 1)
         canvas.outline(grid.box.inset(-3), LINE, 3.5)
         scene.draw_ground(canvas, grid, before, after, glide)
@@ -77,17 +84,19 @@ class Stage:
         """`wins` is the rounds won, and the number needed."""
         match = self.match
         board, seat = match.place(player)
-        scene, out = self.scenes[board], not match.playing(player) and player not in match.winners()
+        scene = self.scenes[board]
+        out = not match.playing(player) and player not in match.winners()
         canvas.fill(box, ground, RADIUS)
         inside = box.inset(10, 0).centred(box.w - 20, 40)
         scene.draw_portrait(canvas, inside.cut_left(38, 8), seat)
         top, bottom = inside.rows(1.15, 1, gap=0)
-        top.cut_right(
-            canvas.text(signed(str(match.score(player))), top, TITLE._replace(size=20), FAINT if out else TEXT, 1), 8
-        )
+        score = signed(str(match.score(player)))
+        top.cut_right(canvas.text(score, top, TITLE._replace(size=20), FAINT if out else TEXT, 1), 8)
         canvas.text(match.setup.names[player], top, STRONG, FAINT if out else scene.colour(seat))
-        for number in reversed(range(wins[1] if wins[1] > 1 else 0)):
-            canvas.dot(bottom.cut_right(10, 2).centre, 4, WARN if number < wins[0] else LINE)
+        won, needed = wins
+        if needed > 1:
+            for number in reversed(range(needed)):
+                canvas.dot(bottom.cut_right(10, 2).centre, 4, WARN if number < won else LINE)
         words = note or (match.outcome(player).ending if out else scene.details(match.batch.states[board], seat))
         canvas.text(words, bottom, SMALL, MUTED)
 
@@ -101,19 +110,23 @@ class Stage:
         needed: int = 0,
     ) -> None:
         """Two boards go side by side or one above the other, whichever leaves them larger."""
-        batch, shares = self.match.batch, [1] * len(self.scenes)
+        batch = self.match.batch
+        shares = [1] * len(self.scenes)
         aspect = int(batch.states["width"][0]) / int(batch.states["height"][0])
         layouts = (
             [arrange(cell, aspect, batch.seats) for cell in cells]
             for cells in (box.columns(*shares), box.rows(*shares))
         )
-        for board, (room, cards) in enumerate(
-            max(layouts, key=lambda layout: min(layout[0][0].w / aspect, layout[0][0].h))
-        ):
+
+        def board_height(layout: list[tuple[Box, list[Box]]]) -> float:
+            room, _ = layout[0]
+            return min(room.w / aspect, room.h)
+
+        for board, (room, cards) in enumerate(max(layouts, key=board_height)):
             for player, card in enumerate(cards[: batch.seats], board * batch.seats):
-                self.draw_card(
-                    canvas, card, player, notes[player] if notes else "", (wins[player] if wins else 0, needed)
-                )
+                note = notes[player] if notes else ""
+                won = wins[player] if wins else 0
+                self.draw_card(canvas, card, player, note, (won, needed))
             self.draw(canvas, room, calm, board)
 
 
@@ -126,4 +139,5 @@ def arrange(box: Box, aspect: float, players: int) -> tuple[Box, list[Box]]:
     lines = 2 if players > 2 else 1
     height = min(box.h - lines * (CARD + 8), box.w / aspect)
     room = box.centred(max(height * aspect, min(box.w, 420 if players > 1 else 0)), height + lines * (CARD + 8))
-    return room, [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*[1] * -(-players // lines))]
+    shares = [1] * math.ceil(players / lines)
+    return room, [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*shares)]

@@ -17,8 +17,8 @@ from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.theme import BACK
 
 FORMATS = {".mp4": ((1280, 720), 30), ".gif": ((800, 450), 20)}  # size, frames a second
-LONGEST = {".mp4": 600, ".gif": 60}  # seconds; a longer game is sped up to fit
-LAST_LOOK = 1.5  # seconds
+MAX_SECONDS = {".mp4": 600, ".gif": 60}  # a longer game is sped up to fit
+FINAL_PAUSE = 1.5  # seconds
 _MP4 = "-c:v libx264 -preset veryfast -crf 20 -pix_fmt yuv420p"
 _LOSSLESS = "-c:v libx264rgb -preset ultrafast -qp 0"
 
@@ -26,13 +26,15 @@ _LOSSLESS = "-c:v libx264rgb -preset ultrafast -qp 0"
 def frames(
     replay: Replay, size: tuple[int, int], rate: int, longest: float, on_progress: Callable[[float], None]
 ) -> Iterator[pygame.Surface]:
-    stage, canvas = Stage(Match(replay.setup)), Canvas(pygame.Surface(size), size[0] / 960)
+    stage = Stage(Match(replay.setup))
+    canvas = Canvas(pygame.Surface(size), size[0] / 960)
     turns = len(replay.actions)
     pace = max(replay.setup.settings.pace, turns / longest)
-    count = round((turns / pace + LAST_LOOK) * rate)
+    count = round((turns / pace + FINAL_PAUSE) * rate)
     for frame in range(count):
         on_progress(frame / count)
-        stage.now, due = frame / rate, frame / rate * pace
+        stage.now = frame / rate
+        due = frame / rate * pace
         while stage.match.turn < min(due, turns):
             stage.play(replay.actions[stage.match.turn])
         stage.glide = due - stage.match.turn + 1
@@ -41,19 +43,19 @@ def frames(
         yield canvas.surface
 
 
-def _ffmpeg(words: Sequence[object], frames: Iterable[bytes] = ()) -> None:
+def _ffmpeg(arguments: Sequence[object], frames: Iterable[bytes] = ()) -> None:
     """Raises `OSError` with ffmpeg's own reason, such as a full disk."""
     try:
-        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "error", "-xerror", *map(str, words)]
+        command = [imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "error", "-xerror", *map(str, arguments)]
     except RuntimeError as error:  # on a system that imageio-ffmpeg brings no build for
         raise UserError(str(error)) from error
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdin
         with contextlib.suppress(BrokenPipeError):
             process.stdin.writelines(frames)
-        complaints = process.communicate()[1].decode(errors="replace").splitlines()
+        errors = process.communicate()[1].decode(errors="replace").splitlines()
     if process.returncode:
-        raise OSError(f"ffmpeg failed: {complaints[0].rpartition('] ')[2] if complaints else process.returncode}")
+        raise OSError(f"ffmpeg failed: {errors[0].rpartition('] ')[2] if errors else process.returncode}")
 
 
 def write_frames(path: Path, pictures: Iterable[pygame.Surface], size: tuple[int, int], rate: int) -> None:
@@ -63,13 +65,14 @@ def write_frames(path: Path, pictures: Iterable[pygame.Surface], size: tuple[int
         if path.suffix.lower() == ".mp4":
             _ffmpeg([*source, *_MP4.split(), draft], pixels)
         else:  # a palette needs all the frames first, and they would not fit in memory
-            film, palette = draft.with_name("film.mkv"), draft.with_name("palette.png")
-            _ffmpeg([*source, *_LOSSLESS.split(), film], pixels)
-            _ffmpeg(["-i", film, "-vf", "palettegen=stats_mode=diff", palette])
-            _ffmpeg(["-i", film, "-i", palette, "-lavfi", "paletteuse=dither=none:diff_mode=rectangle", draft])
+            lossless = draft.with_name("lossless.mkv")
+            palette = draft.with_name("palette.png")
+            _ffmpeg([*source, *_LOSSLESS.split(), lossless], pixels)
+            _ffmpeg(["-i", lossless, "-vf", "palettegen=stats_mode=diff", palette])
+            _ffmpeg(["-i", lossless, "-i", palette, "-lavfi", "paletteuse=dither=none:diff_mode=rectangle", draft])
 
 
 def export_video(replay: Replay, path: Path, on_progress: Callable[[float], None]) -> None:
     suffix = path.suffix.lower()
     size, rate = FORMATS[suffix]
-    write_frames(path, frames(replay, size, rate, LONGEST[suffix], on_progress), size, rate)
+    write_frames(path, frames(replay, size, rate, MAX_SECONDS[suffix], on_progress), size, rate)

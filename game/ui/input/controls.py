@@ -26,13 +26,17 @@ def key_name(scancode: int) -> str:
 
 def control_of(event: pygame.Event, preferences: Preferences, people: int) -> tuple[int, str, bool] | None:
     """The person, the control and whether it went down. Someone playing alone has two sets of keys and every pad."""
-    if event.type == PAD and (control := _PAD_CONTROLS.get(event.name, event.name)) in CONTROLS:
-        return (0 if people == 1 else event.pad, control, event.down) if people == 1 or event.pad < people else None
-    if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-        for person, keys in enumerate(preferences.keys[: 2 if people == 1 else people]):
+    alone = people == 1
+    if event.type == PAD:
+        control = _PAD_CONTROLS.get(event.name, event.name)
+        person = 0 if alone else event.pad
+        if control in CONTROLS and person < people:
+            return person, control, event.down
+    elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
+        for person, keys in enumerate(preferences.keys[: 2 if alone else people]):
             for control, scancode in keys.items():
                 if scancode == event.scancode:
-                    return 0 if people == 1 else person, control, event.type == pygame.KEYDOWN
+                    return 0 if alone else person, control, event.type == pygame.KEYDOWN
     return None
 
 

@@ -37,7 +37,7 @@ class EventQueue:
             self._held.add(event.scancode)
         elif event.type in INTERRUPTIONS:
             self._held.clear()
-            self._gamepads.let_go()
+            self._gamepads.release_all()
 
     def drop_text_of(self, event: pygame.Event) -> None:
         """A key that opens a screen must not also be typed into it."""

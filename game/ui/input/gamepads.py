@@ -18,8 +18,10 @@ AXES = {
     pygame.CONTROLLER_AXIS_RIGHTX: ("point left", "point right"),
     pygame.CONTROLLER_AXIS_RIGHTY: ("point up", "point down"),
 }
-PUSHED, RELEASED = 18_000, 12_000  # apart, so that a stick resting on the edge does not chatter
-REPEAT_AFTER, REPEAT_EVERY = 0.35, 0.05  # seconds, for keys too
+PUSHED = 18_000  # apart, so that a stick resting on the edge does not chatter
+RELEASED = 12_000
+REPEAT_AFTER = 0.35  # seconds, for keys too
+REPEAT_EVERY = 0.05
 
 
 class Gamepads:
@@ -27,7 +29,7 @@ class Gamepads:
         controller.init()
         self._open: dict[int, controller.Controller] = {}
         self._places: list[int | None] = []  # a pad that is pulled out leaves its place for the next one plugged in
-        self._leaning: dict[tuple[int, int], str | None] = {}
+        self._stick_directions: dict[tuple[int, int], str | None] = {}
         self._held: dict[tuple[int, str], float] = {}  # by place and name, the seconds until it repeats
 
     def _place(self, instance: int) -> int:
@@ -49,7 +51,8 @@ class Gamepads:
         changes: list[tuple[str | None, bool]] = []
         if event.type == pygame.CONTROLLERDEVICEADDED and controller.is_controller(event.device_index):
             pad = controller.Controller(event.device_index)
-            self._open[instance := pad.as_joystick().get_instance_id()] = pad
+            instance = pad.as_joystick().get_instance_id()
+            self._open[instance] = pad
             self._place(instance)
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
             self._open.pop(event.instance_id, None)
@@ -60,10 +63,12 @@ class Gamepads:
         elif event.type != pygame.CONTROLLERAXISMOTION:
             return [event]
         elif event.axis in AXES:
-            was, side = self._leaning.get((event.instance_id, event.axis)), AXES[event.axis][event.value > 0]
+            was = self._stick_directions.get((event.instance_id, event.axis))
+            side = AXES[event.axis][event.value > 0]
             now = side if abs(event.value) > (RELEASED if was == side else PUSHED) else None
-            self._leaning[event.instance_id, event.axis] = now
-            changes = [(was, False), (now, True)] if now != was else []
+            self._stick_directions[event.instance_id, event.axis] = now
+            if now != was:
+                changes = [(was, False), (now, True)]
         return [self._change(event.instance_id, name, down) for name, down in changes if name]
 
     def repeats(self, seconds: float) -> list[pygame.Event]:
@@ -72,5 +77,5 @@ class Gamepads:
         self._held = {held: REPEAT_EVERY if held in due else left - seconds for held, left in self._held.items()}
         return [pygame.Event(PAD, pad=place, name=name, down=True, repeated=True) for place, name in due]
 
-    def let_go(self) -> None:
+    def release_all(self) -> None:
         self._held.clear()

@@ -1,7 +1,6 @@
 """A keyboard on the screen, for filling in a text field with a gamepad or a mouse."""
 
 import functools
-from typing import TYPE_CHECKING
 
 import pygame
 
@@ -9,12 +8,9 @@ from game.ui.input.events import key_of
 from game.ui.input.gamepads import PAD
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.focus import RUB_OUT, Entry, Ui
-from game.ui.toolkit.screen import Command, Screen
+from game.ui.toolkit.focus import BACKSPACE, Entry, Ui
+from game.ui.toolkit.screen import Command, Screen, ScreenStack
 from game.ui.toolkit.theme import BACK, ROW
-
-if TYPE_CHECKING:
-    from game.ui.window import Window
 
 PLAIN = ("1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm.,:")
 ACCENTED = ("àáâãäåæçčď", "èéêëěęìíîï", "ñňòóôõöøłř", "šùúûüýžğş'")
@@ -25,16 +21,21 @@ class Keyboard(Screen):
     """The field keeps its old text until Done."""
 
     modal = True
+    takes_text = True
 
-    def __init__(self, window: "Window", entry: Entry) -> None:
+    def __init__(self, window: ScreenStack, entry: Entry) -> None:
         super().__init__(window)
-        self.entry, self.accent = entry, window.top.accent
-        self.selected, self.capitals, self.accented = True, False, False
+        self.entry = entry
+        self.accent = window.top.accent
+        self.selected = True
+        self.capitals = False
+        self.accented = False
         self.focus.name = "letter 1 0"
 
     def _type(self, typed: str) -> None:
         self.entry = self.entry._replace(text=self.entry.after(typed, replacing=self.selected))
-        self.selected = self.capitals = False
+        self.selected = False
+        self.capitals = False
 
     def _done(self) -> None:
         self.window.pop()
@@ -47,8 +48,8 @@ class Keyboard(Screen):
         """Real keys type here too. A gamepad's X rubs out, and its Start is Done."""
         if event.type == pygame.TEXTINPUT:
             self._type(event.text)
-        elif key_of(event) == RUB_OUT:
-            self._type(RUB_OUT)
+        elif key_of(event) == BACKSPACE:
+            self._type(BACKSPACE)
         elif event.type == PAD and event.down and event.name == "Start":
             self._done()
         else:
@@ -65,9 +66,9 @@ class Keyboard(Screen):
             for column, letter in enumerate(letters.upper() if self.capitals else letters):
                 press = functools.partial(self._type, letter)
                 widgets.button(ui, places[column], letter, press, name=f"letter {row} {column}")
-        capitals, accents, space, rub_out, done = inside.cut_top(ROW).columns(1, 1, 1, 1, 1, gap=SPACE)
+        capitals, accents, space, backspace, done = inside.cut_top(ROW).columns(1, 1, 1, 1, 1, gap=SPACE)
         widgets.button(ui, capitals, "Capital", lambda: setattr(self, "capitals", not self.capitals))
         widgets.button(ui, accents, "Accents", lambda: setattr(self, "accented", not self.accented))
         widgets.button(ui, space, "Space", functools.partial(self._type, " "))
-        widgets.button(ui, rub_out, "Rub out", functools.partial(self._type, RUB_OUT))
+        widgets.button(ui, backspace, "Rub out", functools.partial(self._type, BACKSPACE))
         widgets.button(ui, done, "Done", self._done, primary=True)

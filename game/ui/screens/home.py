@@ -13,15 +13,31 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command, Screen
-from game.ui.toolkit.theme import ACCENTS, BACK, BODY, FAINT, HEADING, LOGO, MUTED, PANEL, SMALL, STRONG, TEXT, TITLE
-from game.ui.window import Window
+from game.ui.toolkit.theme import (
+    ACCENT,
+    ACCENTS,
+    BACK,
+    BODY,
+    FAINT,
+    GOOD,
+    HEADING,
+    LOGO,
+    MUTED,
+    PANEL,
+    SMALL,
+    STRONG,
+    TEXT,
+    TITLE,
+)
+from game.ui.window import Window, WindowScreen
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from game.ui.board.demo import Demo
 
-QUICK = {"bomberman": ("B", "player0", "Outlast three bots"), "snake": ("S", "snake", "Race a bot through a maze")}
+PORTRAITS = {"bomberman": ("player0", "eyes"), "snake": ("snake",)}
+PITCHES = {"bomberman": "Outlast three bots", "snake": "Race a bot through a maze"}
 
 
 class MenuItem(NamedTuple):
@@ -31,7 +47,7 @@ class MenuItem(NamedTuple):
     screen: str | None  # as module.Class, in game.ui.screens; None for the one that `ai` lends
 
 
-ENTRIES = (
+MENU = (
     MenuItem("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
     MenuItem("T", "Train", "Watch a bot learn from nothing", None),
     MenuItem("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
@@ -39,24 +55,25 @@ ENTRIES = (
     MenuItem("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
 )
 TAGLINE = "Play the bots. Watch them learn. Set the bar."
-DOZE = 60  # seconds without input after which the bots rest, to spare the battery
+IDLE_LIMIT = 60  # seconds without input after which the bots rest, to spare the battery
 
 
-class Home(Screen):
+class Home(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._loading: Future[Demo] | None = None
         self.demo: Demo | None = None
         self.loaded = False  # even if loading failed
-        self.waited = self.idle = 0.0
-        self._showcase = Box(0, 0, 0, 0)  # where the bots were last drawn
+        self.waited = 0.0
+        self.idle = 0.0
+        self._demo_box = Box(0, 0, 0, 0)  # where the bots were last drawn
 
     def _load_demo(self) -> "Demo":
         from game.ui.board.demo import Demo
 
         return Demo(self.window.services.registry)
 
-    def _quick(self, kind: type[Settings]) -> None:
+    def _start_quick_game(self, kind: type[Settings]) -> None:
         def build() -> Screen:
             from game.ui.screens.play import quick_game
 
@@ -64,28 +81,29 @@ class Home(Screen):
 
         self.window.open(f"Setting up {kind.title}", build)
 
-    def _open(self, entry: MenuItem) -> None:
+    def _open(self, item: MenuItem) -> None:
         def build() -> Screen:
-            if entry.screen is None:
+            if item.screen is None:
                 return self.window.services.training_screen(self.window)
-            module, name = entry.screen.split(".")
+            module, name = item.screen.split(".")
             return getattr(importlib.import_module(f"game.ui.screens.{module}"), name)(self.window)
 
-        self.window.open(f"Opening {entry.title}", build)
+        self.window.open(f"Opening {item.title}", build)
 
     def commands(self) -> list[Command]:
         quick = [
-            Command(QUICK[name][0], kind.title, functools.partial(self._quick, kind)) for name, kind in GAMES.items()
+            Command(kind.title[0], kind.title, functools.partial(self._start_quick_game, kind))
+            for kind in GAMES.values()
         ]
-        entries = [Command(entry.key, entry.title, functools.partial(self._open, entry)) for entry in ENTRIES]
-        return [*quick, *entries, Command("Q", "Quit", self.window.quit)]
+        items = [Command(item.key, item.title, functools.partial(self._open, item)) for item in MENU]
+        return [*quick, *items, Command("Q", "Quit", self.window.quit)]
 
     def take(self, event: pygame.Event) -> bool:
         self.idle = 0.0
         return False
 
     def interrupt(self) -> None:
-        self.idle = DOZE
+        self.idle = IDLE_LIMIT
 
     def update(self, seconds: float) -> None:
         self.waited += seconds
@@ -94,39 +112,41 @@ class Home(Screen):
         if not self.loaded and self._loading.done():
             self.loaded = True
             self.demo = self._loading.result()
-        self.animated = self.demo is not None and self.idle < DOZE and not self.window.preferences.reduced_motion
+        self.animated = self.demo is not None and self.idle < IDLE_LIMIT and not self.window.preferences.reduced_motion
         if self.demo and self.animated:
             self.demo.update(seconds)
 
-    def _entry(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
+    def _draw_button(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
         widgets.plate(ui, Spot(command.label, box, command.run), PANEL)
         inside = box.inset(14, 0)
         widgets.keycap(ui.canvas, command.key, inside.cut_right(22, 8))
         paint(inside)
 
-    def _draw_quick(self, ui: Ui, name: str, box: Box) -> None:
-        canvas, (_, art, about) = ui.canvas, QUICK[name]
+    def _draw_quick(self, ui: Ui, kind: type[Settings], box: Box) -> None:
+        canvas = ui.canvas
         portrait = box.cut_left(54, 12)
-        for part in (art, "eyes") if art.startswith("player") else (art,):
+        for part in PORTRAITS[kind.game]:
             canvas.sprite(part, portrait.centre, 54)
         words = box.centred(box.w, 50)
-        canvas.text(GAMES[name].title, words.cut_top(29), TITLE, ACCENTS[name])
-        canvas.text(about, words, BODY, MUTED)
+        canvas.text(kind.title, words.cut_top(29), TITLE, ACCENTS[kind.game])
+        canvas.text(PITCHES[kind.game], words, BODY, MUTED)
 
-    def _draw_plain(self, ui: Ui, entry: MenuItem, box: Box) -> None:
-        ui.canvas.text(entry.title, box.cut_left(92), HEADING, TEXT)
-        ui.canvas.text(entry.about, box, SMALL._replace(size=14), MUTED)
+    def _draw_item(self, ui: Ui, item: MenuItem, box: Box) -> None:
+        ui.canvas.text(item.title, box.cut_left(92), HEADING, TEXT)
+        ui.canvas.text(item.about, box, SMALL._replace(size=14), MUTED)
 
     def _draw_menu(self, ui: Ui, menu: Box) -> None:
-        canvas, commands, logo = ui.canvas, self.commands(), menu.cut_top(78)
-        for word, colour in (("Fuse", ACCENTS["bomberman"]), ("&", FAINT), ("Fang", ACCENTS["snake"])):
+        canvas = ui.canvas
+        commands = self.commands()
+        logo = menu.cut_top(78)
+        for word, colour in (("Fuse", ACCENT), ("&", FAINT), ("Fang", GOOD)):
             logo.cut_left(canvas.text(word, logo, LOGO, colour), 14)
         canvas.text(TAGLINE, menu.cut_top(24, 34), HEADING._replace(face="regular"), MUTED)
-        for name, command in zip(GAMES, commands, strict=False):
-            self._entry(ui, menu.cut_top(80, 10), command, functools.partial(self._draw_quick, ui, name))
+        for kind, command in zip(GAMES.values(), commands, strict=False):
+            self._draw_button(ui, menu.cut_top(80, 10), command, functools.partial(self._draw_quick, ui, kind))
         menu.cut_top(12)
-        for entry, command in zip(ENTRIES, commands[len(GAMES) :], strict=False):
-            self._entry(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_plain, ui, entry))
+        for item, command in zip(MENU, commands[len(GAMES) :], strict=False):
+            self._draw_button(ui, menu.cut_top(46, 8), command, functools.partial(self._draw_item, ui, item))
 
     def _draw_compiling(self, ui: Ui, box: Box) -> None:
         card = widgets.panel(ui.canvas, box.centred(420, 120)).inset(10, 8)
@@ -138,8 +158,9 @@ class Home(Screen):
     def draw_motion(self, ui: Ui) -> bool:
         if self.demo is None:
             return False
-        room, stage = self._showcase.inset(0), self.demo.stage
-        ui.canvas.fill(room.inset(-30), BACK)  # crumbs fly past the board's edge
+        room = self._demo_box.inset(0)
+        stage = self.demo.stage
+        ui.canvas.fill(room.inset(-30), BACK)  # particles fly past the board's edge
         caption = room.cut_bottom(24)
         stage.draw(ui.canvas, room, ui.calm)
         caption.y = stage.grids[0].box.bottom + 10
@@ -147,8 +168,8 @@ class Home(Screen):
         return True
 
     def draw(self, ui: Ui, box: Box) -> None:
-        self._showcase = box.centred(min(box.w - 24, 1240), 590)
-        self._draw_menu(ui, self._showcase.cut_left(400, 40))
+        self._demo_box = box.centred(min(box.w - 24, 1240), 590)
+        self._draw_menu(ui, self._demo_box.cut_left(400, 40))
         self.draw_motion(ui)
         if not self.loaded and self.waited > 1.5:
-            self._draw_compiling(ui, self._showcase)
+            self._draw_compiling(ui, self._demo_box)

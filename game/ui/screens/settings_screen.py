@@ -15,11 +15,11 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.dialogs import Dialog
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BODY, FAINT, GAP, LABEL, MUTED, ROW, SMALL
-from game.ui.window import Window
+from game.ui.window import Window, WindowScreen
 
-KEPT = (pygame.KSCAN_ESCAPE, pygame.KSCAN_F1, pygame.KSCAN_F11)
+RESERVED_KEYS = (pygame.KSCAN_ESCAPE, pygame.KSCAN_F1, pygame.KSCAN_F11)
 NOTES = (
     "Keys go by position and are named as on a US keyboard. Playing alone, you have the first two sets.",
     "Gamepads: the stick or cross moves, A bombs or accepts, B waits or goes back, Start pauses, and Y lists a "
@@ -29,14 +29,17 @@ NOTES = (
 
 
 class KeyQuestion(Dialog):
+    window: Window
+
     def __init__(self, window: Window, person: int, control: str) -> None:
         super().__init__(
             window, "Press a key", f"For player {person + 1}: {control}", [Command("Esc", "Cancel", lambda: None)]
         )
-        self.person, self.control = person, control
+        self.person = person
+        self.control = control
 
     def take(self, event: pygame.Event) -> bool:
-        if event.type != pygame.KEYDOWN or event.scancode in KEPT:
+        if event.type != pygame.KEYDOWN or event.scancode in RESERVED_KEYS:
             return False
         if not event.repeated:
             self.window.preferences.bind(self.person, self.control, event.scancode)
@@ -44,10 +47,11 @@ class KeyQuestion(Dialog):
         return True
 
 
-class SettingsScreen(Screen):
+class SettingsScreen(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.name, self.focus.name = window.preferences.name, "Volume"
+        self.name = window.preferences.name
+        self.focus.name = "Volume"
         self._saved = copy.deepcopy(window.preferences)
 
     def update(self, seconds: float) -> None:
@@ -68,9 +72,11 @@ class SettingsScreen(Screen):
         self.window.preferences.volume = min(max(round(volume, 2), 0), 1)
 
     def _draw_general(self, ui: Ui, box: Box) -> None:
-        form, preferences = Form(ui, box, 140), self.window.preferences
+        form = Form(ui, box, 140)
+        preferences = self.window.preferences
         form.text("Your name", self.name, self._rename)
-        row, volume = form.row("Volume").inset(8, 0), preferences.volume
+        row = form.row("Volume").inset(8, 0)
+        volume = preferences.volume
         ui.canvas.text(f"{volume:.0%}", row.cut_right(44, 10), BODY, MUTED, 1)
         widgets.slider(ui, row, "Volume", volume, self._set_volume, lambda step: self._set_volume(volume + step / 10))
         form.choice("Full screen", (False, True), preferences.full_screen, self.window.set_full_screen)
@@ -82,7 +88,8 @@ class SettingsScreen(Screen):
         self.window.push(KeyQuestion(self.window, person, control))
 
     def _draw_keys(self, ui: Ui, box: Box) -> None:
-        form, preferences = Form(ui, box, 70), self.window.preferences
+        form = Form(ui, box, 70)
+        preferences = self.window.preferences
         heads = box.cut_top(24)
         heads.cut_left(form.indent)
         for person, head in enumerate(heads.columns(1, 1, 1, 1)):

@@ -46,7 +46,8 @@ class Box:
         return self.inset((self.w - w) / 2, (self.h - h) / 2)
 
     def cut_top(self, h: float, gap: float = 0) -> "Box":
-        self.y, self.h = self.y + h + gap, self.h - h - gap
+        self.y = self.y + h + gap
+        self.h = self.h - h - gap
         return Box(self.x, self.y - h - gap, self.w, h)
 
     def cut_bottom(self, h: float, gap: float = 0) -> "Box":
@@ -54,7 +55,8 @@ class Box:
         return Box(self.x, self.bottom + gap, self.w, h)
 
     def cut_left(self, w: float, gap: float = 0) -> "Box":
-        self.x, self.w = self.x + w + gap, self.w - w - gap
+        self.x = self.x + w + gap
+        self.w = self.w - w - gap
         return Box(self.x - w - gap, self.y, w, self.h)
 
     def cut_right(self, w: float, gap: float = 0) -> "Box":
@@ -62,9 +64,11 @@ class Box:
         return Box(self.right + gap, self.y, w, self.h)
 
     def columns(self, *weights: float, gap: float = GAP) -> list["Box"]:
-        rest, unit = self.inset(0), (self.w - gap * (len(weights) - 1)) / sum(weights)
+        rest = self.inset(0)
+        unit = (self.w - gap * (len(weights) - 1)) / sum(weights)
         return [rest.cut_left(unit * weight, gap) for weight in weights]
 
     def rows(self, *weights: float, gap: float = GAP) -> list["Box"]:
-        rest, unit = self.inset(0), (self.h - gap * (len(weights) - 1)) / sum(weights)
+        rest = self.inset(0)
+        unit = (self.h - gap * (len(weights) - 1)) / sum(weights)
         return [rest.cut_top(unit * weight, gap) for weight in weights]

@@ -1,8 +1,10 @@
 """Draws in layout units at the surface's own resolution, so that everything is sharp at any size."""
 
 import functools
+import itertools
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import font_fredoka_one
 import font_source_sans_pro
@@ -28,9 +30,10 @@ def _font(face: str, pixels: int) -> pygame.Font:
 
 
 @functools.lru_cache(maxsize=1024)
-def _lettering(text: str, face: str, pixels: int, colour: Colour, room: int) -> pygame.Surface:
+def _rendered_text(text: str, face: str, pixels: int, colour: Colour, room: int) -> pygame.Surface:
     """Text that would be wider than `room` is cut short with an ellipsis."""
-    font, text = _font(face, pixels), "".join(filter(str.isprintable, text[:400]))
+    font = _font(face, pixels)
+    text = "".join(filter(str.isprintable, text[:400]))
     if (width := font.size(text)[0]) > room:
         text = text[: len(text) * max(room, 0) // width + 1]
         while text and font.size(text + "…")[0] > room:
@@ -76,18 +79,27 @@ def round_rect(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radiu
     if radius < 0:
         return
     pygame.draw.rect(surface, colour, rect.inflate(0, -2 * radius))
-    for y, from_y in ((rect.y, 0), (rect.bottom - radius, radius)) if radius else ():
+    if radius == 0:
+        return
+    for y, from_y in ((rect.y, 0), (rect.bottom - radius, radius)):
         pygame.draw.rect(surface, colour, (rect.x + radius, y, rect.w - 2 * radius, radius))
         surface.blit(disc(2 * radius, colour), (rect.x, y), (0, from_y, radius, radius))
         surface.blit(disc(2 * radius, colour), (rect.right - radius, y), (radius, from_y, radius, radius))
 
 
+class _Layer(NamedTuple):
+    key: object
+    rect: pygame.Rect
+    image: pygame.Surface
+
+
 class Canvas:
     def __init__(self, surface: pygame.Surface, scale: float | None = None, origin: tuple[int, int] = (0, 0)) -> None:
-        self.surface, self.origin = surface, origin
+        self.surface = surface
+        self.origin = origin
         self.scale = scale or min(surface.width / WIDTH, surface.height / HEIGHT)
-        self.painted = False  # whether a patient layer has been, in this frame
-        self._layers: dict[Hashable, tuple[object, pygame.Rect, pygame.Surface]] = {}
+        self.throttle_spent = False  # whether a throttled layer has been painted in this frame
+        self._layers: dict[Hashable, _Layer] = {}
 
     @property
     def box(self) -> Box:
@@ -108,7 +120,9 @@ class Canvas:
 
     def rimmed(self, box: Box, colour: Colour, radius: float, rim: Colour, width: float = 1) -> None:
         """The rim lies outside the box, and is equally thick all round at any scale."""
-        rect, corner, thick = self.rect(box), round(radius * self.scale), max(round(width * self.scale), 1)
+        rect = self.rect(box)
+        corner = round(radius * self.scale)
+        thick = max(round(width * self.scale), 1)
         round_rect(self.surface, rect.inflate(2 * thick, 2 * thick), rim, corner + thick)
         round_rect(self.surface, rect, colour, corner)
 
@@ -119,11 +133,13 @@ class Canvas:
         self._centre(disc(round(2 * radius * self.scale), colour), centre)
 
     def line(self, points: Sequence[Point], colour: Colour, width: float = 1) -> None:
-        pixels, thickness = [self.pixel(point) for point in points], max(round(width * self.scale + 0.2), 1)
+        pixels = [self.pixel(point) for point in points]
+        thickness = max(round(width * self.scale + 0.2), 1)
         if len(pixels) > 1 and thickness == 1:
             pygame.draw.aalines(self.surface, colour, False, pixels)
-        for start, end in zip(pixels, pixels[1:] if thickness > 1 else (), strict=False):
-            pygame.draw.aaline(self.surface, colour, start, end, thickness)
+        elif thickness > 1:
+            for start, end in itertools.pairwise(pixels):
+                pygame.draw.aaline(self.surface, colour, start, end, thickness)
 
     def polygon(self, points: Sequence[Point], colour: Colour) -> None:
         pixels = [self.pixel(point) for point in points]
@@ -145,12 +161,12 @@ class Canvas:
         return round(style.size * self.scale)
 
     def width(self, text: str, style: Style = BODY) -> float:
-        return _lettering(text, style.face, self._pixels(style), TEXT, 10**6).width / self.scale
+        return _rendered_text(text, style.face, self._pixels(style), TEXT, 10**6).width / self.scale
 
     def text(self, text: str, box: Box, style: Style = BODY, colour: Colour = TEXT, align: float = 0) -> float:
         """One line, centred from top to bottom. `align` runs from 0, left, to 1, right. Returns its width."""
         rect = self.rect(box)
-        image = _lettering(text, style.face, self._pixels(style), colour, rect.w + 1)
+        image = _rendered_text(text, style.face, self._pixels(style), colour, rect.w + 1)
         self.surface.blit(image, (rect.x + round((rect.w - image.width) * align), rect.centery - image.height // 2))
         return image.width / self.scale
 
@@ -167,23 +183,25 @@ class Canvas:
         slot: Hashable,
         key: object,
         box: Box,
-        ground: Colour,
+        background: Colour,
         paint: Callable[["Canvas"], None],
-        patient: bool = False,
+        throttled: bool = False,
     ) -> None:
         """Draws `paint` in the box, painting it afresh only when `key` is not the one last given for this slot.
 
-        Of the `patient` layers, only one is painted afresh in a frame. The others wait for later frames.
+        Of the `throttled` layers, only one is painted afresh in a frame. The others wait for later frames.
         """
         rect = self.rect(box)
-        kept = self._layers.pop(slot, None)
-        if kept is None or kept[1] != rect or (kept[0] != key and not (patient and self.painted)):
-            self.painted |= patient
-            image = kept[2] if kept and kept[1].size == rect.size else pygame.Surface(rect.size, 0, self.surface)
-            image.fill(ground)
+        cached = self._layers.pop(slot, None)
+        if cached is None or cached.rect != rect or (cached.key != key and not (throttled and self.throttle_spent)):
+            self.throttle_spent |= throttled
+            image = (
+                cached.image if cached and cached.rect.size == rect.size else pygame.Surface(rect.size, 0, self.surface)
+            )
+            image.fill(background)
             paint(Canvas(image, self.scale, (rect.x + self.origin[0], rect.y + self.origin[1])))
-            kept = (key, rect, image)
-        self._layers[slot] = kept
+            cached = _Layer(key, rect, image)
+        self._layers[slot] = cached
         if len(self._layers) > MOST_LAYERS:
             del self._layers[next(iter(self._layers))]  # the one longest unused
-        self.surface.blit(kept[2], rect)
+        self.surface.blit(cached.image, rect)

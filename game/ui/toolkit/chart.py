@@ -49,20 +49,19 @@ class Axes:
         xs = np.concatenate([series.x for series in plot.series] + [[0, plot.x_end or 0]])
         ys = np.concatenate([series.y for series in plot.series] + [[level.y for level in plot.levels]])
         low, high = (ys.min(), ys.max()) if len(ys) else (0, 1)
-        low = 0 if 0 <= low < high * 0.6 or low == high > 0 else low
+        if 0 <= low < high * 0.6 or low == high > 0:
+            low = 0
         margin = max((high - low) * 0.1, abs(high) * 1e-3, 1e-3)
-        y = (
-            (0, 1)
-            if plot.style == "stacked"
-            else (low - margin * (low != 0), high + margin * (1.6 if plot.levels else 1))
-        )
-        return cls(box, (xs.min(), max(xs.max(), xs.min() + 1)), y)
+        x_range = (xs.min(), max(xs.max(), xs.min() + 1))
+        if plot.style == "stacked":
+            return cls(box, x_range, (0, 1))
+        bottom = low - margin if low else 0
+        top = high + margin * (1.6 if plot.levels else 1)  # a level's label sits above it
+        return cls(box, x_range, (bottom, top))
 
     def at(self, x: Array | float, y: Array | float) -> tuple[Array, Array]:
-        across, up = (
-            (np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0]),
-            (np.asarray(y) - self.y[0]) / (self.y[1] - self.y[0]),
-        )
+        across = (np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0])
+        up = (np.asarray(y) - self.y[0]) / (self.y[1] - self.y[0])
         return self.box.x + across * self.box.w, self.box.bottom - up * self.box.h
 
     def point(self, x: float, y: float) -> Point:
@@ -74,9 +73,11 @@ class Axes:
 
 
 def _legend_rows(canvas: Canvas, plot: Plot, width: float) -> list[list[Series]]:
+    if len(plot.series) < 2 and plot.style != "stacked":
+        return []
     rows: list[list[Series]] = []
     left = 0.0
-    for series in plot.series if len(plot.series) > 1 or plot.style == "stacked" else ():
+    for series in plot.series:
         need = min(canvas.width(series.name, TINY), 160) + 20
         if need > left:
             rows.append([])
@@ -86,8 +87,7 @@ def _legend_rows(canvas: Canvas, plot: Plot, width: float) -> list[list[Series]]
     return rows
 
 
-def _frame(canvas: Canvas, plot: Plot, box: Box) -> Box:
-    """Where the data goes."""
+def _data_area(canvas: Canvas, plot: Plot, box: Box) -> Box:
     room = box.inset(12, 8)
     room.cut_top(22 + 14 * len(_legend_rows(canvas, plot, room.w)), 2)
     room.cut_bottom(16)
@@ -114,7 +114,8 @@ def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
     for series in plot.series:
         colour = colour_of(series)
         if plot.style == "stacked" and len(series.x) > 1:
-            floor, below = below + 0 * series.y, below + series.y
+            floor = np.broadcast_to(below, series.y.shape)
+            below = floor + series.y
             canvas.polygon(axes.points(series.x, below) + axes.points(series.x, floor)[::-1], mix(PANEL, colour, 0.85))
         elif plot.style == "dots" or len(series.x) == 1:
             for point in axes.points(series.x, series.y):
@@ -124,7 +125,8 @@ def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
 
 
 def _draw_levels(canvas: Canvas, plot: Plot, axes: Axes) -> None:
-    box, floor = axes.box, axes.box.bottom
+    box = axes.box
+    floor = axes.box.bottom
     for level in sorted(plot.levels, key=lambda level: level.y):
         y = axes.point(0, level.y)[1]
         for x in np.arange(box.x, box.right - 4, 9):
@@ -150,7 +152,8 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
         for series in entries:
             canvas.dot(row.cut_left(8, 3).centre, 3.5, colour_of(series))
             row.cut_left(canvas.text(series.name, Box(row.x, row.y, 160, row.h), TINY, MUTED), 9)
-    axes, labelled_to = Axes.around(plot, _frame(canvas, plot, box)), 0.0
+    axes = Axes.around(plot, _data_area(canvas, plot, box))
+    labelled_to = 0.0
     _draw_axes(canvas, plot, axes)
     for value, name in plot.marks:
         x = axes.point(value, 0)[0]
@@ -162,16 +165,19 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
 
 
 def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
-    canvas, box = ui.canvas, axes.box
+    canvas = ui.canvas
+    box = axes.box
     x = axes.x[0] + (ui.pointer[0] - box.x) / box.w * (axes.x[1] - axes.x[0])
     nearest = [(series, int(np.abs(series.x - x).argmin())) for series in plot.series if len(series.x)]
     x = min((series.x[index] for series, index in nearest), key=lambda tested: abs(tested - x))
     canvas.fill(Box(axes.point(x, 0)[0] - 0.5, box.y, 1, box.h), MUTED)
-    height, width = 26 + 16 * len(nearest), 190
+    height = 26 + 16 * len(nearest)
+    width = 190
     left = ui.pointer[0] + 12 if ui.pointer[0] + width + 16 < canvas.box.w else ui.pointer[0] - width - 12
     card = Box(left, min(ui.pointer[1] - height / 2, box.bottom - height), width, height)
-    for series, index in nearest if plot.style != "stacked" else ():
-        canvas.dot(axes.point(series.x[index], series.y[index]), 4, colour_of(series))
+    if plot.style != "stacked":
+        for series, index in nearest:
+            canvas.dot(axes.point(series.x[index], series.y[index]), 4, colour_of(series))
     canvas.rimmed(card, BACK, 6, LINE)
     card = card.inset(9, 5)
     canvas.text(f"{quantity(x)} {plot.x_label}", card.cut_top(16), TINY, MUTED)
@@ -185,10 +191,12 @@ def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = N
     """`moment` is an x to mark on each."""
     canvas = ui.canvas
     for slot, (box, plot) in enumerate(placed):
-        canvas.layer(("chart", slot), plot, box, BACK, functools.partial(paint_plot, box=box, plot=plot), patient=True)
+        canvas.layer(
+            ("chart", slot), plot, box, BACK, functools.partial(paint_plot, box=box, plot=plot), throttled=True
+        )
     for box, plot in placed:
         if any(len(series.x) for series in plot.series) and (moment is not None or box.has(ui.pointer)):
-            axes = Axes.around(plot, _frame(canvas, plot, box))
+            axes = Axes.around(plot, _data_area(canvas, plot, box))
             if moment is not None and axes.x[0] <= moment <= axes.x[1]:
                 canvas.fill(Box(axes.point(moment, 0)[0] - 1, axes.box.y, 2, axes.box.h), ui.accent)
             if axes.box.has(ui.pointer):
@@ -198,7 +206,8 @@ def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = N
 def draw_sparkline(canvas: Canvas, box: Box, values: Sequence[float], colour: Colour) -> None:
     canvas.fill(Box(box.x, box.bottom + 2, box.w, 1), LINE)
     if len(values) > 1:
-        top, span = max(values), max(max(values) - min(values), 1e-9)
+        top = max(values)
+        span = max(max(values) - min(values), 1e-9)
         points = [box.at(index / (len(values) - 1), (top - value) / span) for index, value in enumerate(values)]
         canvas.line(points, colour, 1.4)
 

@@ -4,21 +4,20 @@ import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import LEADING
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Meter
-from game.ui.toolkit.screen import Command, Screen
+from game.ui.toolkit.screen import Command, Screen, ScreenStack
 from game.ui.toolkit.theme import BODY, LINE, MUTED, SMALL, TEXT, TITLE, mix
 
-if TYPE_CHECKING:
-    from game.ui.window import Window
-
 Choice = TypeVar("Choice")
-WIDTH, BUTTON, SPACE = 480, 38, 8
+WIDTH = 480
+BUTTON = 38
+SPACE = 8
 SPOKES = 12
 
 
@@ -28,10 +27,11 @@ class Dialog(Screen):
     modal = True
     body_height = 0.0
 
-    def __init__(self, window: "Window", title: str, text: str = "", answers: Sequence[Command] = ()) -> None:
+    def __init__(self, window: ScreenStack, title: str, text: str = "", answers: Sequence[Command] = ()) -> None:
         super().__init__(window)
-        self.title, self.text = title, text
-        self.accent = window.top.accent if window.stack else self.accent
+        self.title = title
+        self.text = text
+        self.accent = window.top.accent
         self.answers = list(answers) or [Command("Esc", "OK", lambda: None)]
 
     def _closing(self, answer: Command) -> Command:
@@ -43,23 +43,23 @@ class Dialog(Screen):
 
     def commands(self) -> list[Command]:
         keyed = [self._closing(answer) for answer in self.answers if answer.key]
-        return (
-            keyed
-            if any(command.key == "Esc" for command in keyed)
-            else [*keyed, Command("Esc", "Cancel", self.window.pop)]
-        )
+        if not any(command.key == "Esc" for command in keyed):
+            keyed.append(Command("Esc", "Cancel", self.window.pop))
+        return keyed
 
     def draw_body(self, ui: Ui, box: Box) -> None:
         """For more than words, in `body_height` units."""
 
     def draw(self, ui: Ui, box: Box) -> None:
-        canvas, shown = ui.canvas, min(len(self.answers), 9)
+        canvas = ui.canvas
+        shown = min(len(self.answers), 9)
         text_height = len(canvas.lines(self.text, WIDTH - 56)) * BODY.size * LEADING
-        card = box.centred(WIDTH, 90 + text_height + 12 * bool(self.text) + self.body_height + shown * (BUTTON + SPACE))
+        gap = 12 if self.text else 0
+        card = box.centred(WIDTH, 90 + text_height + gap + self.body_height + shown * (BUTTON + SPACE))
         inside = widgets.card(canvas, card).inset(28, 22)
         canvas.text(self.title, inside.cut_top(36, 14), TITLE, TEXT, 0.5)
         canvas.paragraph(self.text, inside, BODY, MUTED, 0.5)
-        inside.cut_top(12 * bool(self.text))
+        inside.cut_top(gap)
         self.draw_body(ui, inside.cut_top(self.body_height))
         for index, row in widgets.rows(ui, inside, "answers", len(self.answers), BUTTON, SPACE):
             answer = self.answers[index]
@@ -67,16 +67,16 @@ class Dialog(Screen):
 
 
 def choose_from(
-    window: "Window", title: str, choices: Mapping[str, Choice], choose: Callable[[Choice], object], text: str = ""
+    window: ScreenStack, title: str, choices: Mapping[str, Choice], choose: Callable[[Choice], object], text: str = ""
 ) -> None:
     """A menu with a button for each of `choices`, by its label."""
     answers = [Command("", label, functools.partial(choose, choice)) for label, choice in choices.items()]
     window.push(Dialog(window, title, text, answers))
 
 
-def confirm(window: "Window", title: str, text: str, deed: str, act: Callable[[], object]) -> None:
+def confirm(window: ScreenStack, title: str, text: str, verb: str, act: Callable[[], object]) -> None:
     """The safe answer has the focus."""
-    window.push(Dialog(window, title, text, [Command("Esc", "Cancel", lambda: None), Command("", deed, act)]))
+    window.push(Dialog(window, title, text, [Command("Esc", "Cancel", lambda: None), Command("", verb, act)]))
 
 
 class Prompt(Dialog):
@@ -85,10 +85,11 @@ class Prompt(Dialog):
     body_height = 54
 
     def __init__(
-        self, window: "Window", title: str, text: str, value: str, deed: str, act: Callable[[str], object]
+        self, window: ScreenStack, title: str, text: str, value: str, verb: str, act: Callable[[str], object]
     ) -> None:
-        super().__init__(window, title, text, [Command("", deed, self.submit), Command("Esc", "Cancel", window.pop)])
-        self.value, self.act = value, act
+        super().__init__(window, title, text, [Command("", verb, self.submit), Command("Esc", "Cancel", window.pop)])
+        self.value = value
+        self.act = act
 
     def _closing(self, answer: Command) -> Command:
         return answer
@@ -109,11 +110,19 @@ class Waiting(Screen):
     modal = True
 
     def __init__(
-        self, window: "Window", label: str, job: Future[Any], then: Callable[[Any], object], meter: Meter | None = None
+        self,
+        window: ScreenStack,
+        label: str,
+        job: Future[Any],
+        then: Callable[[Any], object],
+        meter: Meter | None = None,
     ) -> None:
         super().__init__(window)
         self.meter = meter
-        self.label, self.job, self.then, self.waited = label, job, then, 0.0
+        self.label = label
+        self.job = job
+        self.then = then
+        self.waited = 0.0
         self.accent = window.top.accent
 
     def commands(self) -> list[Command]:
@@ -134,10 +143,12 @@ class Waiting(Screen):
     def draw(self, ui: Ui, box: Box) -> None:
         if self.waited < 0.15:
             return
-        canvas, card = ui.canvas, widgets.card(ui.canvas, box.centred(WIDTH, 150))
+        canvas = ui.canvas
+        card = widgets.card(ui.canvas, box.centred(WIDTH, 150))
         x, y = card.cut_top(76).at(0.5, 0.6)
         for index in range(SPOKES):
-            angle, glow = index * math.tau / SPOKES, (index - int(self.waited * SPOKES)) % SPOKES / SPOKES
+            angle = index * math.tau / SPOKES
+            glow = (index - int(self.waited * SPOKES)) % SPOKES / SPOKES
             canvas.dot((x + 17 * math.cos(angle), y + 17 * math.sin(angle)), 3.5, mix(LINE, ui.accent, glow))
         canvas.text(self.label, card.cut_top(26).inset(16, 0), BODY, TEXT, 0.5)
         if self.meter:

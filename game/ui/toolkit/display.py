@@ -1,12 +1,8 @@
 """Checks that a window can be shown."""
 
 import os
-from typing import TYPE_CHECKING
 
 from game.options.errors import UserError
-
-if TYPE_CHECKING:
-    pass
 
 
 def require_pygame_ce() -> None:
@@ -22,13 +18,15 @@ def require_display() -> None:
     require_pygame_ce()
     import pygame
 
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    # Sizes are then in points, as on macOS, and the surface has the display's own pixels.
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # or an input method's list of candidates is hidden
     try:
         pygame.display.init()
-        blind = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
+        headless = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
     except pygame.error:
-        blind = True
-    if blind:
+        headless = True
+    if headless:
         raise UserError(
             "There is no display to open a window on. These work without one: train, resume, runs, bot, eval, "
             "tournament, study, bench, baseline show, export and merge, and replay --export."

@@ -10,7 +10,7 @@ from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.theme import ACCENT, Colour
 
 DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
-RUB_OUT = "\b"
+BACKSPACE = "\b"
 LONGEST_TEXT = 200
 
 
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
     def after(self, typed: str, replacing: bool) -> str:
         kept = "" if replacing else self.text
-        return kept[:-1] if typed == RUB_OUT else (kept + typed)[:LONGEST_TEXT]
+        return kept[:-1] if typed == BACKSPACE else (kept + typed)[:LONGEST_TEXT]
 
 
 @dataclass
@@ -45,7 +45,8 @@ class Scroll:
     total: int = 0
 
     def move(self, rows: int) -> bool:
-        before, self.first = self.first, max(min(self.first + rows, self.total - self.shown), 0)
+        before = self.first
+        self.first = max(min(self.first + rows, self.total - self.shown), 0)
         return self.first != before
 
 
@@ -55,7 +56,7 @@ class Focus:
 
     name: str | None = None
     place: Point = (0, 0)  # where that spot was last seen
-    fresh: bool = True  # nothing has been typed since the focus came here
+    text_selected: bool = True  # until something is typed, after the focus comes to a text field
     dragged: str | None = None
     scrolls: dict[str, Scroll] = field(default_factory=dict)
 
@@ -70,7 +71,7 @@ class Ui:
     accent: Colour = ACCENT
     calm: bool = False  # reduced motion
     device: str = "keyboard"  # or mouse or gamepad: the one last used
-    spell: Callable[[Entry], object] = lambda entry: None  # opens the keyboard on the screen
+    open_keyboard: Callable[[Entry], object] = lambda entry: None  # the one on the screen
     spots: list[Spot] = field(default_factory=list)
     scrolls: list[Scroll] = field(default_factory=list)
 
@@ -99,28 +100,31 @@ class Ui:
 
     def focus_on(self, spot: Spot) -> None:
         if spot.focusable and spot.name != self.focus.name:
-            self.focus.name, self.focus.fresh = spot.name, True
+            self.focus.name = spot.name
+            self.focus.text_selected = True
 
     def under(self, point: Point) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.box.has(point)), None)
 
-    def _in_turn(self, step: int) -> Spot:
+    def _in_tab_order(self, step: int) -> Spot:
         """The focusable spot that was declared this many after the focused one."""
         spots = [spot for spot in self.spots if spot.focusable]
         return spots[([spot.name for spot in spots].index(self.focus.name or "") + step) % len(spots)]
 
     def cycle(self, step: int) -> None:
         if self.focused:
-            self.focus_on(self._in_turn(step))
+            self.focus_on(self._in_tab_order(step))
 
     def _nearest(self, here: Box, dx: int, dy: int) -> Spot | None:
         def distance(spot: Spot) -> float:
-            a, b = here, spot.box
-            gap_x, gap_y = max(b.x - a.right, a.x - b.right, 0), max(b.y - a.bottom, a.y - b.bottom, 0)
-            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(b.x - a.x) / 100
+            there = spot.box
+            gap_x = max(there.x - here.right, here.x - there.right, 0)
+            gap_y = max(there.y - here.bottom, here.y - there.bottom, 0)
+            return gap_x * (1 if dx else 20) + gap_y * (1 if dy else 3) + abs(there.x - here.x) / 100
 
         def lies_that_way(box: Box) -> bool:
-            across, down = box.centre[0] - here.centre[0], box.centre[1] - here.centre[1]
+            across = box.centre[0] - here.centre[0]
+            down = box.centre[1] - here.centre[1]
             return across * dx > here.w / 2 or down * dy > here.h / 2
 
         ahead = (spot for spot in self.spots if spot.focusable and lies_that_way(spot.box))
@@ -128,14 +132,15 @@ class Ui:
 
     def move(self, direction: str) -> bool:
         """Moves the focus to the nearest spot that way. Returns True if a list had to scroll first, so try again."""
-        (dx, dy), here = DIRECTIONS[direction], self.focused
+        dx, dy = DIRECTIONS[direction]
+        here = self.focused
         if here is None:
             return False
         target = self._nearest(here.box, dx, dy)
         if here.adjust:  # it keeps left and right for itself, so up and down also lead to what is beside it
-            in_turn = self._in_turn(dy)
-            if target is None or abs(in_turn.box.y - here.box.y) < here.box.h / 2:
-                target = in_turn
+            in_order = self._in_tab_order(dy)
+            if target is None or abs(in_order.box.y - here.box.y) < here.box.h / 2:
+                target = in_order
         for scroll in self.scrolls:
             leaving = scroll.box.has(here.box.centre) and not (target and scroll.box.has(target.box.centre))
             if leaving and scroll.move(dy):

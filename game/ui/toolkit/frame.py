@@ -34,8 +34,9 @@ class FramePainter:
     own_pointer: bool = False  # the pointer was moved without the mouse, so the system shows none
 
     def paint(self, ui: Ui, stack: Sequence[Screen]) -> None:
-        canvas, top = ui.canvas, stack[-1]
-        canvas.painted = False
+        canvas = ui.canvas
+        top = stack[-1]
+        canvas.throttle_spent = False
         if top.modal:
             below = next(screen for screen in reversed(stack) if not screen.modal)
             canvas.layer("below", None, canvas.box, BACK, lambda layer: _paint_dimmed(layer, below, ui.device))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import Canvas
@@ -20,7 +20,8 @@ class Grid:
         """Tiles are a whole number of pixels, so that none is blurred or a pixel wider than the next."""
         tile = max(math.floor(min(room.w / columns, room.h / rows) * canvas.scale), 1) / canvas.scale
         box = room.centred(tile * columns, tile * rows)
-        box.x, box.y = round(box.x * canvas.scale) / canvas.scale, round(box.y * canvas.scale) / canvas.scale
+        box.x = round(box.x * canvas.scale) / canvas.scale
+        box.y = round(box.y * canvas.scale) / canvas.scale
         return cls(box, columns, rows)
 
     @property
@@ -42,25 +43,34 @@ class Grid:
         return (x, y) if 0 <= x < self.columns and 0 <= y < self.rows else None
 
 
+class Burst(NamedTuple):
+    start: float
+    x: int
+    y: int
+    colour: Colour
+    text: str
+
+
 @dataclass
 class Effects:
-    """Bursts of crumbs and rising numbers. Times are the stage's own, so they stop when it pauses."""
+    """Bursts of particles and rising numbers. Times are the stage's own, so they stop when it pauses."""
 
     SECONDS = 0.6
-    playing: list[tuple[float, int, int, Colour, str]] = field(default_factory=list)
+    playing: list[Burst] = field(default_factory=list)
 
     def add(self, now: float, x: int, y: int, colour: Colour, text: str = "") -> None:
-        self.playing = [effect for effect in self.playing[-40:] if now - effect[0] < self.SECONDS]
-        self.playing.append((now, x, y, colour, text))
+        self.playing = [burst for burst in self.playing[-40:] if now - burst.start < self.SECONDS]
+        self.playing.append(Burst(now, x, y, colour, text))
 
     def draw(self, canvas: Canvas, grid: Grid, now: float) -> None:
         for start, x, y, colour, text in self.playing:
             age = (now - start) / self.SECONDS
             if not 0 <= age < 1:
                 continue
-            for crumb in range(7):
-                angle, far = crumb * 0.9 + x * 2.1 + y, (0.5 + crumb % 3 * 0.15) * math.sqrt(age)
-                place = grid.centre(x + far * math.cos(angle), y + far * math.sin(angle) + 0.35 * age * age)
+            for particle in range(7):
+                angle = particle * 0.9 + x * 2.1 + y
+                distance = (0.5 + particle % 3 * 0.15) * math.sqrt(age)
+                place = grid.centre(x + distance * math.cos(angle), y + distance * math.sin(angle) + 0.35 * age * age)
                 canvas.dot(place, grid.tile * 0.085 * (1 - age), colour)
             if text:
                 style = Style("display", min(max(grid.tile * 0.42, 13), 26))

@@ -31,7 +31,8 @@ def colour_of(value: float, signed: bool = False) -> Colour:
 
 def paint(canvas: Canvas, box: Box, pixels: Array, opacity: Array | None = None) -> None:
     """Stretches colours, by row and column, over the box."""
-    small, rect = pygame.surfarray.make_surface(pixels.swapaxes(0, 1)), canvas.rect(box)
+    small = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
+    rect = canvas.rect(box)
     if opacity is not None:
         small = pygame.image.frombytes(
             np.dstack([pixels[..., ::-1], opacity]).astype(np.uint8).tobytes(), small.size, "BGRA"
@@ -41,17 +42,18 @@ def paint(canvas: Canvas, box: Box, pixels: Array, opacity: Array | None = None)
 
 def draw_heatmap(canvas: Canvas, box: Box, matrix: Array, signed: bool) -> None:
     paint(canvas, box, colours(matrix, signed))
-    (rows, columns), rect = matrix.shape, canvas.rect(box)
-    ruled = min(rect.w / columns, rect.h / rows) >= 7
+    rows, columns = matrix.shape
+    rect = canvas.rect(box)
+    has_grid = min(rect.w / columns, rect.h / rows) >= 7
     thick = max(round(0.7 * canvas.scale), 1)
 
-    def rules(cells: int, pixels: int) -> list[int]:
-        edges = range(0, cells + 1, 1 if ruled else cells)
+    def grid_lines(cells: int, pixels: int) -> list[int]:
+        edges = range(0, cells + 1, 1 if has_grid else cells)
         return [min(max(round(edge * pixels / cells) - thick // 2, 0), pixels - thick) for edge in edges]
 
-    for x in rules(columns, rect.w):
+    for x in grid_lines(columns, rect.w):
         canvas.surface.fill(RAISED, (rect.x + x, rect.y, thick, rect.h))
-    for y in rules(rows, rect.h):
+    for y in grid_lines(rows, rect.h):
         canvas.surface.fill(RAISED, (rect.x, rect.y + y, rect.w, thick))
 
 

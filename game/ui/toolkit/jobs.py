@@ -9,7 +9,10 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from typing import TypeVar
 
+from game.options.errors import UserError
+
 Result = TypeVar("Result")
+QUIET_RETRIES = 2  # of a file that cannot be read, before the user is told
 
 
 def in_background(work: Callable[[], Result]) -> Future[Result]:
@@ -49,25 +52,43 @@ class Meter:
 
 
 class Repeating:
-    """Calls `work` on a thread of its own until stopped. It rests between calls unless `work` returns True."""
+    """Calls `work` on a thread of its own until stopped. It rests between calls unless `work` returns True.
+
+    A file that cannot be read is tried again in the next round: Windows refuses a reader while a writer replaces it.
+    """
 
     def __init__(self, work: Callable[[], bool | None], rest: float) -> None:
-        self._stopped, self._woken = False, threading.Event()
-        self.rounds = 0  # times that `work` has found nothing more to do
+        self.rounds = 0  # times that `work` has found nothing more to do, or has failed
+        self._work = work
+        self._rest = rest
+        self._stopped = False
+        self._woken = threading.Event()
+        self._error: UserError | OSError | None = None
+        self._future = in_background(self._loop)
 
-        def loop() -> None:
-            while not self._stopped:
-                more = work()
-                self.rounds += not more
-                self._woken.wait(0.001 if more else rest)
-                self._woken.clear()
-
-        self._future = in_background(loop)
+    def _loop(self) -> None:
+        failures = 0
+        while not self._stopped:
+            more = None
+            try:
+                more = self._work()
+                failures = 0
+                self._error = None
+            except (UserError, OSError) as error:
+                failures += 1
+                if isinstance(error, UserError) or failures > QUIET_RETRIES:
+                    self._error = error
+            if not more:
+                self.rounds += 1
+            self._woken.wait(0.001 if more else self._rest)
+            self._woken.clear()
 
     def check(self) -> None:
-        """Raises whatever ended the thread."""
+        """Raises whatever ended the thread, or keeps `work` from succeeding."""
         if self._future.done():
             self._future.result()
+        if error := self._error:
+            raise error.with_traceback(None)  # which would else grow with each frame
 
     def wake(self) -> None:
         self._woken.set()

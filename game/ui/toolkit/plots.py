@@ -53,12 +53,14 @@ class Plot:
 def thinned(name: str, x: Array, y: Array, slot: int = 0, smoothing: float = 0) -> Series:
     """Means over equal runs of rows, then over a centred window of `smoothing` times the whole length."""
     known = np.isfinite(x) & np.isfinite(y)
-    whole = x, y = x[known], y[known]
+    x, y = x[known], y[known]
+    whole = (x, y)
     if len(x) > MOST_POINTS:
         starts = np.arange(MOST_POINTS) * len(x) // MOST_POINTS
         x, y = (np.add.reduceat(values, starts) / np.diff(starts, append=len(values)) for values in whole)
     if half := round(smoothing * len(y) / 2):
-        places, sums = np.arange(len(y)), np.concatenate([[0], np.cumsum(y)])
+        places = np.arange(len(y))
+        sums = np.concatenate([[0], np.cumsum(y)])
         reach = np.minimum(half, np.minimum(places, places[::-1]))  # narrower at the ends, which would else be dragged
         y = (sums[places + reach + 1] - sums[places - reach]) / (2 * reach + 1)
     return Series(name, x, y, slot, whole)

@@ -1,7 +1,7 @@
 """What every screen has in common."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import pygame
 
@@ -9,9 +9,6 @@ from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Focus, Ui
 from game.ui.toolkit.theme import ACCENT, BODY, GAP, MUTED, TITLE
-
-if TYPE_CHECKING:
-    from game.ui.window import Window
 
 
 class Command(NamedTuple):
@@ -22,13 +19,28 @@ class Command(NamedTuple):
     run: Callable[[], object]
 
 
+class ScreenStack(Protocol):
+    """All that the toolkit needs of the window."""
+
+    @property
+    def top(self) -> "Screen": ...
+
+    def push(self, screen: "Screen") -> None: ...
+
+    def pop(self) -> None: ...
+
+    def remove(self, screen: "Screen") -> None: ...
+
+
 class Screen:
+    window: Any
     accent = ACCENT
     animated = False  # if not, it is drawn only when something happens
     modal = False  # drawn over a dimmed picture of the screen below
+    takes_text = False  # even while no text field has the focus
     back_button = "B"  # what does Esc's work on a gamepad
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: ScreenStack) -> None:
         self.window = window
         self.focus = Focus()
 

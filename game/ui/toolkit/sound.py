@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pygame
 
-RATE = 44_100
+SAMPLE_RATE = 44_100
 Wave = np.ndarray[Any, np.dtype[np.float64]]
 
 
 def _tone(start: float, end: float, seconds: float, loudness: float = 0.4) -> Wave:
     """A gliding note with a little of its octave, fading out."""
-    share = np.linspace(0, 1, int(RATE * seconds))
-    phase = np.cumsum(start * (end / start) ** share) * 2 * np.pi / RATE
+    share = np.linspace(0, 1, int(SAMPLE_RATE * seconds))
+    phase = np.cumsum(start * (end / start) ** share) * 2 * np.pi / SAMPLE_RATE
     return loudness * (np.sin(phase) + 0.25 * np.sin(2 * phase)) * np.minimum(share * 40, 1) * (1 - share) ** 1.5
 
 
@@ -29,7 +29,7 @@ def _blast() -> Wave:
     return thump + 1.3 * rumble * np.linspace(1, 0, len(thump)) ** 3
 
 
-RECIPES: dict[str, Callable[[], Wave]] = {
+SOUNDS: dict[str, Callable[[], Wave]] = {
     "move": lambda: _tone(620, 700, 0.035, 0.15),
     "press": lambda: _tone(520, 880, 0.07, 0.25),
     "count": lambda: _tone(440, 440, 0.14),
@@ -50,7 +50,7 @@ RECIPES: dict[str, Callable[[], Wave]] = {
 
 @functools.cache
 def samples(name: str) -> bytes:
-    return (np.clip(RECIPES[name](), -1, 1) * 32_000).astype(np.int16).tobytes()
+    return (np.clip(SOUNDS[name](), -1, 1) * 32_000).astype(np.int16).tobytes()
 
 
 class Speaker:
@@ -59,10 +59,10 @@ class Speaker:
 
     def open(self) -> None:
         try:
-            pygame.mixer.init(RATE, -16, 1, 512, allowedchanges=0)
+            pygame.mixer.init(SAMPLE_RATE, -16, 1, 512, allowedchanges=0)
         except pygame.error:
             return
-        self._sounds = {name: pygame.mixer.Sound(buffer=samples(name)) for name in RECIPES}
+        self._sounds = {name: pygame.mixer.Sound(buffer=samples(name)) for name in SOUNDS}
 
     def play(self, name: str, volume: float) -> None:
         if sound := self._sounds.get(name):

@@ -6,7 +6,11 @@ Colour: TypeAlias = tuple[int, int, int]
 
 # The smallest layout, in units. A window of any size shows at least this much.
 WIDTH, HEIGHT = 1120, 700
-MARGIN, GAP, PAD, RADIUS, ROW = 20, 12, 14, 10, 36
+MARGIN = 20
+GAP = 12
+PAD = 14
+RADIUS = 10
+ROW = 36
 
 BACK: Colour = (14, 16, 25)
 PANEL: Colour = (24, 27, 41)
@@ -19,9 +23,9 @@ GOOD: Colour = (74, 222, 150)
 WARN: Colour = (255, 209, 92)
 BAD: Colour = (255, 115, 112)
 WHITE: Colour = (255, 255, 255)
-ACCENTS: dict[str, Colour] = {"bomberman": (255, 163, 71), "snake": GOOD}
-ACCENT = ACCENTS["bomberman"]
-# After Okabe and Ito's palette, lightened for a dark ground.
+ACCENT: Colour = (255, 163, 71)
+ACCENTS: dict[str, Colour] = {"bomberman": ACCENT, "snake": GOOD}
+# After Okabe and Ito's palette, lightened for a dark background.
 SERIES: tuple[Colour, ...] = (
     (255, 170, 60), (96, 190, 245), (60, 205, 155), (226, 140, 190), (242, 230, 90), (120, 135, 255), (240, 110, 70),
     (215, 218, 230),

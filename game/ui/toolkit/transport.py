@@ -10,7 +10,8 @@ MOST_TURNS_A_FRAME = 3
 
 class Transport:
     def __init__(self, speed: float = 1) -> None:
-        self.paused, self.speed = False, speed
+        self.paused = False
+        self.speed = speed
 
     def commands(self, step: Callable[[], object]) -> list[Command]:
         def one_step() -> None:

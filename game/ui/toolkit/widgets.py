@@ -38,28 +38,29 @@ def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
 
 
 def card(canvas: Canvas, box: Box) -> Box:
-    """The ground of whatever lies over a screen."""
+    """The background of whatever lies over a screen."""
     canvas.rimmed(box, PANEL, 16, LINE)
     return box
 
 
 def plate(ui: Ui, spot: Spot, colour: Colour = RAISED, rim: Colour | None = None) -> bool:
-    """The ground of anything that can be pressed, ringed while it has the focus. Returns whether it has."""
-    focused, ground = ui.add(spot), mix(colour, theme.WHITE, 0.08) if spot.box.has(ui.pointer) else colour
+    """The background of anything that can be pressed, ringed while it has the focus. Returns whether it has."""
+    focused = ui.add(spot)
+    background = mix(colour, theme.WHITE, 0.08) if spot.box.has(ui.pointer) else colour
     if focused:
-        ui.canvas.rimmed(spot.box, ground, 8, TEXT if colour == ui.accent else ui.accent, 2)
+        ui.canvas.rimmed(spot.box, background, 8, TEXT if colour == ui.accent else ui.accent, 2)
     elif rim:
-        ui.canvas.rimmed(spot.box, ground, 8, rim)
+        ui.canvas.rimmed(spot.box, background, 8, rim)
     else:
-        ui.canvas.fill(spot.box, ground, 8)
+        ui.canvas.fill(spot.box, background, 8)
     return focused
 
 
-def keycap(canvas: Canvas, key: str, box: Box, colour: Colour = LINE, ink: Colour = TEXT) -> None:
+def keycap(canvas: Canvas, key: str, box: Box, colour: Colour = LINE, text_colour: Colour = TEXT) -> None:
     """Takes its room off the left of `box`."""
     cap = box.cut_left(max(canvas.width(key, LABEL) + 12, 22), 6)
     canvas.fill(cap.centred(cap.w, 22), colour, 5)
-    canvas.text(key, cap, LABEL, ink, 0.5)
+    canvas.text(key, cap, LABEL, text_colour, 0.5)
 
 
 def button(ui: Ui, box: Box, label: str, press: Callable[[], object], primary: bool = False, name: str = "") -> None:
@@ -81,14 +82,17 @@ def choice(
 
     focused = plate(ui, Spot(name, box, lambda: adjust(1), adjust, lambda across: adjust(-1 if across < 0.3 else 1)))
     ui.canvas.text(show(value), box.inset(24, 0), BODY, TEXT, 0.5)
+    if len(values) < 2:
+        return
     y = box.centre[1]
-    for tip, base in ((box.x + 10, box.x + 15), (box.right - 10, box.right - 15)) if len(values) > 1 else ():
+    for tip, base in ((box.x + 10, box.x + 15), (box.right - 10, box.right - 15)):
         ui.canvas.polygon([(base, y - 4.5), (tip, y), (base, y + 4.5)], ui.accent if focused else MUTED)
 
 
 def typed_text(ui: Ui, box: Box, text: str, selected: bool, hint: str = "") -> None:
     """Text that is being edited, with its end in sight."""
-    canvas, y = ui.canvas, box.centre[1]
+    canvas = ui.canvas
+    y = box.centre[1]
     while text and canvas.width(text) > box.w:
         text = text[1:]
     width = canvas.width(text) if text else 0
@@ -109,14 +113,16 @@ def text_field(
     press: Callable[[], object] | None = None,
 ) -> None:
     """What it holds is selected when the focus comes, so typing replaces it."""
-    canvas, inside, entry = ui.canvas, box.inset(10, 0), Entry(value, change)
+    canvas = ui.canvas
+    inside = box.inset(10, 0)
+    entry = Entry(value, change)
     focused = plate(ui, Spot(name, box, press or (lambda: ui.cycle(1)), point=lambda _: None, entry=entry), BACK, LINE)
     if focused or box.has(ui.pointer):
         icon = inside.cut_right(22, 6)
-        ui.add(Spot(f"spell {name}", icon.inset(-6, 0), lambda: ui.spell(entry), focusable=False))
+        ui.add(Spot(f"spell {name}", icon.inset(-6, 0), lambda: ui.open_keyboard(entry), focusable=False))
         canvas.sprite("keyboard", icon.centre, 22, 1 if icon.inset(-6, 0).has(ui.pointer) else 0.5)
     if focused:
-        typed_text(ui, inside, value, ui.focus.fresh, hint)
+        typed_text(ui, inside, value, ui.focus.text_selected, hint)
     else:
         canvas.text(value or hint, inside, BODY, TEXT if value else FAINT)
 
@@ -130,7 +136,8 @@ def slider(
     adjust: Callable[[int], object],
     marks: Sequence[float] = (),
 ) -> None:
-    canvas, y = ui.canvas, box.centre[1]
+    canvas = ui.canvas
+    y = box.centre[1]
     focused = ui.add(Spot(name, box, adjust=adjust, point=drag, drags=True))
     progress(ui, box.centred(box.w, 5), share)
     for mark in marks:
@@ -161,7 +168,9 @@ def _scroll_bar(ui: Ui, track: Box, name: str, scroll: Scroll) -> None:
 def rows(ui: Ui, box: Box, name: str, total: int, height: float, gap: float = 6) -> Iterator[tuple[int, Box]]:
     """The rows of a scrolling list that are in sight."""
     scroll = ui.focus.scrolls.setdefault(name, Scroll(box))
-    scroll.box, scroll.total, scroll.shown = box, total, max(int((box.h + gap) // (height + gap)), 1)
+    scroll.box = box
+    scroll.total = total
+    scroll.shown = max(int((box.h + gap) // (height + gap)), 1)
     scroll.move(0)
     ui.scrolls.append(scroll)
     room = box.inset(0)

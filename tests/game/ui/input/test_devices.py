@@ -23,11 +23,14 @@ def focusable(person):
 
 def routes(person):
     """The presses of the cross that lead from the focus to each spot, without changing any setting on the way."""
-    focus, ui = person.screen.focus, person.window.ui
-    found, start = {focus.name: []}, focus.name
+    focus = person.screen.focus
+    ui = person.window.ui
+    found = {focus.name: []}
+    start = focus.name
     for name in (queue := [start]):
         for way in ("up", "down") if ui.named(name).adjust else DIRECTIONS:
-            focus.name, firsts = name, [scroll.first for scroll in ui.scrolls]
+            focus.name = name
+            firsts = [scroll.first for scroll in ui.scrolls]
             ui.move(way)
             for scroll, first in zip(ui.scrolls, firsts, strict=True):
                 scroll.first = first
@@ -157,7 +160,8 @@ def test_a_long_list_is_crossed_by_holding_paging_or_dragging_and_the_focus_stay
     person.send(pygame.Event(pygame.CONTROLLERBUTTONDOWN, instance_id=0, button=pygame.CONTROLLER_BUTTON_DPAD_DOWN))
     person.wait(1.5, each=1 / 60)
     person.pad("DPAD_DOWN")
-    assert 10 < (held := scroll.first) < 30
+    held = scroll.first
+    assert 10 < held < 30
     person.wait(1)
     person.pad("RIGHTSHOULDER")
     assert scroll.first == held + scroll.shown
@@ -173,7 +177,8 @@ def test_on_a_dense_display_a_click_lands_where_it_points(person):
         """Two pixels to a point."""
 
         def __init__(self, native):
-            self.native, self.size = native, (native.size[0] // 2, native.size[1] // 2)
+            self.native = native
+            self.size = (native.size[0] // 2, native.size[1] // 2)
 
         def __getattr__(self, name):
             return getattr(self.native, name)

@@ -4,11 +4,12 @@ from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 
 
-def test_patient_layers_take_turns_even_while_another_layer_changes_in_every_frame():
-    canvas, painted = Canvas(pygame.Surface((10, 10)), 1), []
+def test_throttled_layers_take_turns_even_while_another_layer_changes_in_every_frame():
+    canvas = Canvas(pygame.Surface((10, 10)), 1)
+    painted = []
 
     def frame(number, data):
-        canvas.painted = False
+        canvas.throttle_spent = False
         canvas.layer("heatmap", number, Box(0, 0, 5, 5), (0, 0, 0), lambda _: None)
         for chart in "ab":
             canvas.layer(
@@ -17,7 +18,7 @@ def test_patient_layers_take_turns_even_while_another_layer_changes_in_every_fra
                 Box(5, 5, 5, 5),
                 (0, 0, 0),
                 lambda _, chart=chart: painted.append((number, chart)),
-                patient=True,
+                throttled=True,
             )
 
     for number, data in enumerate(["old", "new", "new", "new"]):

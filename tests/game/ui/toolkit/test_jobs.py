@@ -1,9 +1,11 @@
 import threading
 
 import pygame
+import pytest
 
 from game.snake.settings import Snake
 from game.ui.screens.replay_screen import ReplayScreen
+from game.ui.toolkit.jobs import QUIET_RETRIES, Repeating
 
 from boards import played
 from commands import eventually
@@ -15,7 +17,8 @@ def picture(person):
 
 
 def test_the_window_moves_and_answers_while_something_loads(person):
-    loaded, opened = threading.Event(), []
+    loaded = threading.Event()
+    opened = []
     person.window.wait_for("Loading", loaded.wait, opened.append)
     person.wait(0.5)
     before = picture(person)
@@ -45,3 +48,26 @@ def test_homes_bots_alone_are_redrawn_and_it_looks_as_if_everything_was(person):
         moved = picture(person)
         person.window.draw()
         assert picture(person) == moved
+
+
+def test_polling_outlasts_a_file_that_cannot_be_read_and_says_so_only_while_it_lasts():
+    locked = threading.Event()
+    locked.set()
+
+    def read():
+        if locked.is_set():
+            raise PermissionError(13, "Permission denied", "status.json")
+
+    def finish_round(number):
+        eventually(lambda: poller.wake() or poller.rounds >= number)
+
+    poller = Repeating(read, rest=60)
+    eventually(lambda: poller.rounds)
+    poller.check()
+    finish_round(QUIET_RETRIES + 1)
+    with pytest.raises(PermissionError):
+        poller.check()
+    locked.clear()
+    finish_round(poller.rounds + 2)
+    poller.check()
+    poller.stop()
