@@ -6,8 +6,8 @@ import pygame
 import pytest
 
 from ai.viewer.services import TrainingServices
+from game.scores.saving import set_session
 from game.scores.store import Scores
-from game.session.session import measured_session
 from game.ui.launch import STOP_SIGNALS, run_window
 from game.ui.screens.play import Play
 
@@ -50,9 +50,7 @@ def test_a_signal_in_mid_game_saves_a_baseline_game_and_then_has_its_usual_effec
     usual = signal.signal(number, raise_stopped)
     try:
         with pytest.raises(Stopped):
-            run_window(
-                TrainingServices, lambda window: Signalled(window, measured_session("Ana", SMALL, "set", recorded))
-            )
+            run_window(TrainingServices, lambda window: Signalled(window, set_session(recorded), recorded))
     finally:
         signal.signal(number, usual)
     (game,) = scores.recent(5)
