@@ -19,6 +19,7 @@ from ai.training.trainer import Trainer
 from game.options.errors import UserError
 from game.storage.folders import ROOT
 from game.ui.input.preferences import Preferences
+from game.ui.screens.home import Home
 
 from commands import run
 from driver import NotOffered, Person
@@ -41,15 +42,16 @@ USES = {
     "scores.db": (["baseline show", "baseline export"], SCORES),
     "other.db": (["baseline merge {}", "baseline show", "baseline export"], SCORES),
     "settings.json": ([], ["Settings", "Lobby", "Bomberman"]),
-    "game.ffreplay": (["drop"], []),
+    "game.ffreplay": ([], ["Home"]),
     "study/runs.csv": (["study snake --redraw --out {}/.."], []),
     "study/curves.csv": (["study snake --redraw --out {}/.."], []),
 }
 
 
 @pytest.fixture
-def files(furnished):
+def files(furnished, monkeypatch):
     """The saves folder, with a file of every format."""
+    monkeypatch.setattr(Home, "update", lambda screen, seconds: None)  # its bots are shipped ones, and slow to load
     Preferences().save()
     shutil.copy(furnished / "scores.db", furnished / "other.db")
     shutil.copy(ROOT / "tests/data/replays/snake-race.ffreplay", furnished / "game.ffreplay")
@@ -72,26 +74,31 @@ def carry_out(line, path):
     return "".join(run(line.format(path))[1:])
 
 
+def use_in_window(person, path, screens):
+    """Yields what the window says on each screen."""
+    if path.suffix == ".ffreplay":
+        person.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+        person.wait(0.5)
+        yield person.window.message
+    for screen in screens:
+        with contextlib.suppress(NotOffered):  # the way there may end early, in a message
+            go_to(person, screen)
+        person.catch_up()
+        yield person.window.message
+        yield getattr(person.screen, "text", "")
+
+
 def use(saves, name):
     """Does all that reads this file. Returns all that the user was told."""
     lines, screens = USES[name]
     path = saves / name
-    told = []
     if name == "other.db":
         (saves / "scores.db").unlink()
-    with contextlib.closing((person := Person()).window):
-        for line in lines:
-            if line == "drop":
-                person.send(pygame.Event(pygame.DROPFILE, file=str(path)))
-                person.wait(0.5)
-                told.append(person.window.message)
-            else:
-                told.append(carry_out(line.replace("{}/..", str(path.parent)), path))
-        for screen in screens:
-            with contextlib.suppress(NotOffered):  # the way there may end early, in a message
-                go_to(person, screen)
-            person.catch_up()
-            told += [person.window.message, getattr(person.screen, "text", "")]
+    told = [carry_out(line.replace("{}/..", str(path.parent)), path) for line in lines]
+    if screens:
+        person = Person()
+        with contextlib.closing(person.window):
+            told += use_in_window(person, path, screens)
     return " ".join(told)
 
 
