@@ -1,34 +1,56 @@
-"""Runs a bot's weights."""
+"""Runs a bot's weights. Dense networks run in numpy, so that playing against them never waits for torch to load."""
 
+import functools
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
-from ai.agents.spec import BotSpec
+from game.core.encoding import Encoding
 from game.core.kernel import Array
 
-
-def perceptron(weights: dict[str, Array], activation: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    """Dense layers in numpy, so that playing against these bots does not wait for torch to load."""
-    layers = [
-        (weights[f"{n}.weight"].T.astype(np.float32, order="C"), weights[f"{n}.bias"]) for n in range(len(weights) // 2)
-    ]
-
-    def run(values: Array) -> Array:
-        for weight, bias in layers[:-1]:
-            values = activation(values @ weight + bias)
-        return np.asarray(values @ layers[-1][0] + layers[-1][1])
-
-    return run
+Weights = dict[str, Array]
 
 
-def network_for(spec: BotSpec, weights: dict[str, Array]) -> Callable[[Array], Array]:
-    if spec.learner == "qlearning":
-        return perceptron(weights, lambda sums: 0.5 + 0.5 * np.tanh(0.5 * sums))  # the sigmoid, without overflow
-    if spec.learner == "ppo":
-        return perceptron(weights, lambda sums: np.maximum(sums, 0))
-    if spec.learner == "dqn":
-        from ai.agents.convnet import frozen
+class Network(Protocol):
+    def __call__(self, inputs: Array, /) -> Array:
+        """The outputs, a row for each row of inputs."""
 
-        return frozen(weights, spec.encoding.channels[0].shape)
-    raise ValueError(f"unknown learner {spec.learner!r}")
+
+def relu(sums: Array) -> Array:
+    return np.maximum(sums, 0)
+
+
+def sigmoid(sums: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(0.5 * sums)  # cannot overflow
+
+
+class MLP:
+    """Layer n has the weights `n.weight`, by output and input, and `n.bias`. The last is linear."""
+
+    def __init__(self, activation: Callable[[Array], Array], weights: Weights, encoding: Encoding) -> None:
+        self.activation = activation
+        self.layers = [
+            (weights[f"{layer}.weight"].T.astype(np.float32, order="C"), weights[f"{layer}.bias"])
+            for layer in range(len(weights) // 2)
+        ]
+
+    def __call__(self, inputs: Array) -> Array:
+        *hidden_layers, (last_weight, last_bias) = self.layers
+        values = inputs
+        for weight, bias in hidden_layers:
+            values = self.activation(values @ weight + bias)
+        return values @ last_weight + last_bias
+
+
+def _convnet(weights: Weights, encoding: Encoding) -> Network:
+    from ai.agents.convnet import frozen
+
+    return frozen(weights, encoding.channels[0].shape)
+
+
+NETWORKS: dict[str, Callable[[Weights, Encoding], Network]] = {
+    "relu-mlp": functools.partial(MLP, relu),
+    "sigmoid-mlp": functools.partial(MLP, sigmoid),
+    "convnet": _convnet,
+}

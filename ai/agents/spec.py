@@ -1,37 +1,40 @@
-"""All that a bot is, apart from its weights."""
+"""All that a bot is, apart from its weights: an encoding, a network, a type of output and its aids."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from game.catalog import read_settings
 from game.core.encoding import Encoding
 from game.core.settings import Settings
+from game.options.errors import UserError, pick
 from game.storage.formats import check_numbers
 
-
-def encoding_of(learner: str, settings: Settings) -> Encoding:
-    return settings.engine.encodings["rich" if learner == "ppo" else "paper"](settings)
+Q_VALUES, POLICY = "q-values", "policy"  # a policy's network gives a logit for each action, then the state's value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BotSpec:
-    """All that a bot is, apart from its weights."""
-
-    learner: str
+    learner: str  # for people to read: nothing depends on it
     settings: Settings  # what its run was set up for
     board: Settings  # what it was training on: smaller than `settings` under iee
+    encoding_name: str
+    encoding_version: int
+    network: str  # one of `networks.NETWORKS`
+    output: str  # Q_VALUES or POLICY
+    # How far it had got
     games: int
     steps: int
-    discount: float
     # How it explored and was rewarded at the time
+    discount: float
     epsilon: float | None = None  # None for a policy, which explores by drawing from itself
     temperature: float | None = None
-    step_reward: float | None = None
+    reward: Mapping[str, float] = field(default_factory=dict)  # by event, where it differed from the rule set's own
     return_scale: float = 1.0  # points in one unit of a policy network's value
     # How it plays
     mask: bool = False
     search: bool = False
-    draws: bool = False  # draws from its policy instead of taking the likeliest action
+    stochastic: bool = False  # draws from its policy instead of taking the likeliest action
     late: float = 0.0  # the chance of not reacting in a turn
     slow: float = 0.0  # the chance of not acting in a turn when that looks safe
     blind: float = 0.0  # the chance of missing a threat
@@ -39,30 +42,60 @@ class BotSpec:
 
     def __post_init__(self) -> None:
         check_numbers((self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind), 0)
-        check_numbers(number for number in (self.epsilon, self.temperature, self.step_reward) if number is not None)
+        check_numbers(number for number in (self.epsilon, self.temperature) if number is not None)
+        check_numbers(self.reward.values())
+        pick(self.output, (Q_VALUES, POLICY), "type of output")
 
     @property
     def is_policy(self) -> bool:
-        return self.learner == "ppo"
+        return self.output == POLICY
 
     @property
     def encoding(self) -> Encoding:
-        return encoding_of(self.learner, self.settings)
+        encoding = self.settings.encoding(self.encoding_name)
+        if self.encoding_version != encoding.version:
+            raise UserError(
+                f"It needs version {self.encoding_version} of the {encoding.name} encoding. Upgrade Fuse & Fang."
+            )
+        return encoding
+
+    @property
+    def aids(self) -> tuple[str, ...]:
+        """The hand-written help that it plays with."""
+        switched_on = (name for name in ("mask", "search") if getattr(self, name))
+        return (*self.encoding.aids, *switched_on)
 
     def refusal(self, settings: Settings) -> str | None:
         """Why it cannot play this game, if it cannot."""
         if settings.ladder != self.settings.ladder:
             return f"it was trained for {self.settings}"
-        if not self.encoding.fits(settings):
-            rows, columns = self.encoding.channels[0].shape
+        rows, columns = self.encoding.channels[0].shape
+        rows_needed, columns_needed = settings.encoding(self.encoding_name).channels[0].shape
+        if rows_needed > rows or columns_needed > columns:
             return f"its network sees boards up to {columns}x{rows}"
         return None
 
     def stored(self) -> dict[str, Any]:
-        return vars(self) | {"settings": self.settings.stored(), "board": self.board.stored()}
+        return vars(self) | {"settings": self.settings.stored(), "board": self.board.stored(), "aids": self.aids}
 
     @classmethod
-    def of(cls, header: dict[str, Any]) -> "BotSpec":
-        spec = header["card"]
-        games = {name: read_settings(spec[name]) for name in ("settings", "board")}
-        return cls(**spec | games | {"commands": tuple(spec["commands"])})
+    def from_stored(cls, stored: dict[str, Any]) -> "BotSpec":
+        fields = {name: value for name, value in stored.items() if name != "aids"}  # they follow from the rest
+        fields |= {name: read_settings(stored[name]) for name in ("settings", "board")}
+        fields["commands"] = tuple(stored["commands"])
+        return cls(**fields)
+
+
+def describe_first_bots(header: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 to 2 of a bot file. Then a learner's name stood for its encoding, network and output."""
+    spec = dict(header["card"])
+    encoding, network, output = {
+        "qlearning": ("paper", "sigmoid-mlp", Q_VALUES),
+        "dqn": ("paper", "convnet", Q_VALUES),
+        "ppo": ("rich", "relu-mlp", POLICY),
+    }[spec["learner"]]
+    spec |= {"encoding_name": encoding, "encoding_version": 1, "network": network, "output": output}
+    spec["stochastic"] = spec.pop("draws")
+    if (step_reward := spec.pop("step_reward")) is not None:
+        spec["reward"] = {"step": step_reward}
+    return {"spec": spec}

@@ -13,6 +13,7 @@ import safetensors.numpy
 
 from game.core.kernel import Array
 from game.storage.formats import Format, opening
+from game.storage.sharing import retrying
 from game.storage.writing import replacing
 
 
@@ -27,7 +28,7 @@ def reading_tensors(path: Path, format_: Format, limit: int | None = None) -> It
     """Yields the open file and its header."""
     with opening(path, format_.kind, limit):
         try:
-            with safetensors.safe_open(path, "numpy") as file:
+            with retrying(lambda: safetensors.safe_open(path, "numpy")) as file:
                 yield file, format_.read(json.loads(file.metadata()["fusefang"]))
         except safetensors.SafetensorError as error:
             raise ValueError(str(error)) from error

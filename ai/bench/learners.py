@@ -15,7 +15,7 @@ from ai.bench import Timing, rate
 from ai.learners.dqn import learner as dqn_learner
 from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
-from ai.learners.ppo.learner import LAST_SHARE
+from ai.learners.ppo.learner import FINAL_SHARE
 from ai.learners.qlearning.config import QLearning
 from game.bomberman.settings import Bomberman
 from game.core.evaluation import evaluate
@@ -71,7 +71,7 @@ def dqn() -> Iterator[Timing]:
         next(training)
         return (learner.count.batches - before) * config.batch
 
-    whole, batch = rate(train, 15), learner.memory.steps[: config.batch].copy()
+    whole, batch = rate(train, 15), learner.memory.transitions[: config.batch].copy()
     bare = rate(lambda: config.batch * math.isfinite(learner.learn_batch(batch)), 3)
     yield Timing("dqn, with games and tests", whole, "samples/s", bare, "its bare updates", at_least=0.7)
 
@@ -115,11 +115,11 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
 
     def environment() -> gymnasium.Env[Any, Any]:
         single = SingleEnv("rich", **settings.stored())
-        single.adapter.batch.reward_steps(config.step_reward)
+        single.adapter.batch.set_reward(config.reward_weights(settings))
         return gymnasium.wrappers.TransformReward(single, lambda reward: float(reward) / settings.engine.return_scale)
 
     def share() -> float:
-        return max(LAST_SHARE, 1 - trained[0] / config.steps)
+        return max(FINAL_SHARE, 1 - trained[0] / config.steps)
 
     trained = [0]
     model = MaskablePPO(

@@ -1,16 +1,18 @@
 """What the trainer needs from a learner."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from ai.agents.bot import Bot
-from game.core.evaluation import Results
+from game.core.evaluation import Results, evaluate
 from game.core.kernel import Array
-from game.core.players import Player
+from game.core.players import Player, Script
+from game.core.rng import game_seeds
 from game.core.settings import Settings
 
 PlayerLoader = Callable[[str, Settings], Player]
+DENSEST = 8  # tests in the first period, were they all as close as the first few
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,26 @@ class Learner(Protocol):
 
     def bot(self) -> Bot:
         """A copy of the present weights."""
+
+
+def run_test(bot: Bot, seed: int, games: int, first: int) -> Results:
+    """On its own board against `scripted`, from game number `first` of the run's sequence of test games."""
+    board = bot.spec.board
+    return evaluate(board, bot, [Script(board, "scripted")], game_seeds("test", seed, games, first))
+
+
+def next_test(done: int, period: int) -> int:
+    """Most is learned early. So tests come at ⅛, ¼, ⅜, ½, ¾, 1, 1½ and 2 periods, and then after each."""
+    parts = 1
+    while parts < DENSEST and period > parts * done / 2:
+        parts *= 2
+    return -(-(done * parts // period + 1) * period // parts)
+
+
+def prefixed(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """The reverse of `prefixed`."""
+    return {name.split("/", 1)[1]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}

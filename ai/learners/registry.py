@@ -8,13 +8,14 @@ from game.core.settings import Settings
 from game.options.errors import UserError
 
 LEARNERS: dict[str, type[Config]] = {kind.learner: kind for kind in (PPO, QLearning, DQN)}
+DEFAULT_LEARNER = PPO.learner
 
 
 def learners_for(settings: Settings) -> list[str]:
     suited = []
     for name, kind in LEARNERS.items():
         try:
-            kind().check(settings)
+            kind.for_game(settings).check(settings)
         except UserError:
             continue
         suited.append(name)

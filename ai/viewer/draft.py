@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ai.learners.config import Config
-from ai.learners.registry import LEARNERS, learners_for
+from ai.learners.registry import DEFAULT_LEARNER, LEARNERS, learners_for
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, fresh_name
@@ -34,10 +34,11 @@ class Draft:
         )
 
     @classmethod
-    def usual(cls, settings: Settings | None = None, learner: str = "ppo") -> "Draft":
+    def usual(cls, settings: Settings | None = None, learner: str = DEFAULT_LEARNER) -> "Draft":
         """The default learner if the one asked for cannot train on these settings."""
         settings = settings or next(iter(GAMES.values()))()
-        return cls.of(Plan.of(settings, LEARNERS[learner if learner in learners_for(settings) else "ppo"]()))
+        kind = LEARNERS[learner if learner in learners_for(settings) else DEFAULT_LEARNER]
+        return cls.of(Plan.of(settings, kind.for_game(settings)))
 
     def options(self) -> dict[str, Option]:
         return self.game.options() | {"seed": SEED} | self.learner.options()

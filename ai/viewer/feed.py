@@ -24,7 +24,7 @@ class Feed:
         self._with_weights, self._metrics, self._unshown = with_weights, Metrics(run.metrics), False
         self._loaded: tuple[Path, int] | None = None
         if with_weights:
-            get_ready(self.plan.config.learner, self.plan.settings)
+            get_ready(self.plan.settings)
 
     def poll(self) -> bool:
         """Returns whether there is more to read at once."""

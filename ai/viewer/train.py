@@ -26,12 +26,6 @@ from game.ui.toolkit.screen import Command, Screen, header
 from game.ui.toolkit.theme import ACCENTS, BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
 from game.ui.window import Window
 
-ABOUT = {
-    "ppo": "A modern learner. From clueless to expert in under a minute; the arcade rules take far longer.",
-    "qlearning": "The Bomberman thesis's learner: a million games, in under a minute.",
-    "dqn": "The Snake paper's learner. It is slow: its full budget takes hours.",
-}
-
 
 class Train(Screen):
     def __init__(self, window: Window) -> None:
@@ -134,7 +128,7 @@ class Train(Screen):
             form.choice(learner.method.capitalize(), methods, draft.texts[learner.method], draft.setter(learner.method))
         form.text(learner.unit.capitalize(), draft.texts[learner.unit], draft.setter(learner.unit))
         form.text("Name", draft.name, setter(draft, "name"), "numbered")
-        ui.canvas.paragraph(ABOUT[learner.learner], box.inset(0, 4), SMALL, MUTED)
+        ui.canvas.paragraph(learner.about, box.inset(0, 4), SMALL, MUTED)
         start = box.cut_bottom(46, 8).inset(0, 2)
         widgets.button(ui, start, "Start and watch", lambda: start_and_watch(self.window, draft), primary=True)
         for place, command in zip(box.cut_bottom(ROW).columns(1, 1), self.commands(), strict=False):

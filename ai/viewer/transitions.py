@@ -1,14 +1,11 @@
 """A bot's game on show, played greedily or as in training."""
 
-import importlib
 from dataclasses import dataclass
 
 import numpy as np
 
 from ai.agents.bot import Bot
-from ai.agents.sampling import sample
-from ai.agents.spec import encoding_of
-from ai.learners.qlearning.exploration import action_probabilities
+from ai.agents.sampling import action_probabilities, sample
 from game.core.batch import GameBatch
 from game.core.kernel import Array
 from game.core.players import Player, Script
@@ -30,20 +27,17 @@ class Transition:
     td_error: float
 
 
-def get_ready(learner: str, settings: Settings) -> None:
-    """Compiles and imports all that this learner's bots will need, which may take seconds, before there is one."""
+def get_ready(settings: Settings) -> None:
+    """Compiles all that a run's bots will need, which may take seconds, before there is one."""
     warm_up(settings, [Script(settings, "scripted")])
     view = GameBatch.seeded(settings, [0]).view(np.arange(1), 0)
-    encoding_of(learner, settings).observe(view)
     action_probabilities(draw(*view[1:])[None].astype(np.float32), 1, 0.0, 1.0)
-    if learner == "dqn":
-        importlib.import_module("ai.agents.convnet")
 
 
 def new_match(bot: Bot, seed: int) -> Match:
     board = bot.spec.board
     match = Match(Setup(board, seed, ("the bot", *["scripted"] * (board.per_board - 1)), Length(measured=True)))
-    match.batch.reward_steps(bot.spec.step_reward)
+    match.batch.set_reward(bot.spec.reward)
     return match
 
 

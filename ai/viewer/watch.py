@@ -17,9 +17,9 @@ from game.options.errors import UserError
 from game.options.formatting import duration, quantity
 from game.scores import baselines
 from game.scores.baselines import Standing
-from game.scores.protocol import PACES
 from game.scores.store import Scores
 from game.session.conditions import Conditions
+from game.session.pace import PACES
 from game.session.session import Seat, casual_session, measured_session
 from game.ui.board import policy_panels
 from game.ui.screens.play import Play

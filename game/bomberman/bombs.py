@@ -1,52 +1,41 @@
 """What bombs, fire and falling walls do in a turn. None of it depends on what the players choose next."""
 
-from game.bomberman.lookahead.bitboards import ANY, any_of, both, where
-from game.bomberman.maps import CLOSES_AT, hidden_item
-from game.bomberman.state import (
-    ARCADE_CRATE_POINTS,
-    ARCADE_FIRE,
-    ARCADE_SUDDEN_DEATH,
-    CLOSING_PACE,
-    COLUMNS,
-    DX,
-    DY,
-    MOVES,
-    ROWS,
-    SEATS,
-    THESIS_CRATE_POINTS,
-    Action,
-    Item,
-    Tile,
-)
-from game.core.kernel import Record, inner_kernel
+from game.bomberman.bitboards import ANY, any_of, both, where
+from game.bomberman.maps import closes_at, hidden_item
+from game.bomberman.state import COLUMNS, DX, DY, MOVES, ROWS, SEATS, Action, Event, Item, State, Tile
+from game.core.kernel import inner_kernel
+from game.core.rng import Rng
 
 
 @inner_kernel
-def on_board(state: Record, x: int, y: int) -> bool:
-    return bool(0 <= x < state.width and 0 <= y < state.height)
+def on_board(state: State, x: int, y: int) -> bool:
+    return 0 <= x < state.width and 0 <= y < state.height
 
 
 @inner_kernel
-def is_floor(state: Record, x: int, y: int) -> bool:
+def is_floor(state: State, x: int, y: int) -> bool:
     return on_board(state, x, y) and state.tile[y, x] == Tile.FLOOR
 
 
 @inner_kernel
-def award(state: Record, seats: int, points: int) -> None:
-    """`seats` has a bit for each."""
+def report(state: State, seats: int, event: Event) -> None:
+    """`seats` has a bit for each seat that the event happened to."""
     for seat in range(SEATS):
-        state.reward[seat] += points * (seats >> seat & 1)
+        state.events[seat, event.value] += seats >> seat & 1
 
 
 @inner_kernel
-def add_bomb(state: Record, x: int, y: int, owners: int, blast: int, fuse: int) -> None:
-    state.fuse[y, x], state.owners[y, x], state.blast[y, x], state.slide[y, x] = fuse, owners, blast, 0
+def add_bomb(state: State, x: int, y: int, owners: int, blast: int, fuse: int) -> None:
+    state.fuse[y, x] = fuse
+    state.owners[y, x] = owners
+    state.blast[y, x] = blast
+    state.slide[y, x] = Action.WAIT
     state.bomb_x[state.bombs], state.bomb_y[state.bombs] = x, y
     state.bombs += 1
 
 
 @inner_kernel
-def forget_spent_bombs(state: Record) -> None:
+def forget_spent_bombs(state: State) -> None:
     kept = 0
     for bomb in range(state.bombs):
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
@@ -56,7 +45,7 @@ def forget_spent_bombs(state: Record) -> None:
 
 
 @inner_kernel
-def can_slide(state: Record, x: int, y: int) -> bool:
+def can_slide(state: State, x: int, y: int) -> bool:
     """Whether a kicked bomb may enter this cell. Two that head for one cell both stop."""
     if not is_floor(state, x, y) or state.fuse[y, x]:
         return False
@@ -66,17 +55,14 @@ def can_slide(state: Record, x: int, y: int) -> bool:
     coming = 0
     for move in MOVES:
         from_x, from_y = x - DX[move], y - DY[move]
-        coming += (
-            on_board(state, from_x, from_y)
-            and state.fuse[from_y, from_x] > 0
-            and (abs(state.slide[from_y, from_x]) == move)
-        )
+        if on_board(state, from_x, from_y) and state.fuse[from_y, from_x]:
+            coming += abs(state.slide[from_y, from_x]) == move
     return coming == 1
 
 
 @inner_kernel
-def slide_bombs(state: Record) -> bool:
-    """All at once: a bomb that must stop is marked by a negative slide before any has moved."""
+def mark_blocked_slides(state: State) -> bool:
+    """Negates the slide of each bomb that must stop. Returns whether any bomb was sliding."""
     sliding = False
     for bomb in range(state.bombs):
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
@@ -85,29 +71,41 @@ def slide_bombs(state: Record) -> bool:
             sliding = True
             if not can_slide(state, x + DX[move], y + DY[move]):
                 state.slide[y, x] = -move
-    for bomb in range(state.bombs if sliding else 0):
-        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
-        move, state.slide[y, x] = state.slide[y, x], Action.WAIT
-        if move > 0:
-            to_x, to_y = x + DX[move], y + DY[move]
-            state.owners[to_y, to_x], state.blast[to_y, to_x] = state.owners[y, x], state.blast[y, x]
-            state.fuse[to_y, to_x], state.slide[to_y, to_x] = state.fuse[y, x], move
-            state.fuse[y, x], state.bomb_x[bomb], state.bomb_y[bomb] = 0, to_x, to_y
     return sliding
 
 
 @inner_kernel
-def ignite(state: Record, x: int, y: int, owners: int) -> None:
+def slide_bombs(state: State) -> bool:
+    """All at once: those that must stop are marked before any has moved."""
+    if not mark_blocked_slides(state):
+        return False
+    for bomb in range(state.bombs):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        move = state.slide[y, x]
+        state.slide[y, x] = Action.WAIT
+        if move > 0:
+            to_x, to_y = x + DX[move], y + DY[move]
+            state.owners[to_y, to_x] = state.owners[y, x]
+            state.blast[to_y, to_x] = state.blast[y, x]
+            state.fuse[to_y, to_x] = state.fuse[y, x]
+            state.slide[to_y, to_x] = move
+            state.fuse[y, x] = 0
+            state.bomb_x[bomb], state.bomb_y[bomb] = to_x, to_y
+    return True
+
+
+@inner_kernel
+def ignite(state: State, x: int, y: int, owners: int) -> None:
     if state.fire[y, x] == 0:
         state.lit_by[y, x] = owners
-    elif state.arcade:  # the thesis gives a kill to the oldest bomb, the arcade to all
+    elif state.rules.simultaneous:
         state.lit_by[y, x] |= owners
-    state.fire[y, x] = state.burning = ARCADE_FIRE if state.arcade else 1
+    state.fire[y, x] = state.burning = state.rules.fire
     state.item[y, x] = Item.NONE
 
 
 @inner_kernel
-def explode(state: Record, x: int, y: int) -> None:
+def explode(state: State, x: int, y: int) -> None:
     owners = state.owners[y, x]
     state.fuse[y, x] = 0
     ignite(state, x, y, owners)
@@ -118,14 +116,14 @@ def explode(state: Record, x: int, y: int) -> None:
                 break
             ignite(state, far_x, far_y, owners)
             if state.tile[far_y, far_x] == Tile.CRATE:
-                if not state.arcade:  # at once, so a later bomb of this turn reaches past it
+                if not state.rules.simultaneous:  # at once, so a later bomb of this turn reaches past it
                     state.tile[far_y, far_x] = Tile.FLOOR
-                    award(state, owners, THESIS_CRATE_POINTS)
+                    report(state, owners, Event.CRATE)
                 break
 
 
 @inner_kernel
-def burn_fuses(state: Record) -> bool:
+def burn_fuses(state: State) -> bool:
     exploded = False
     for bomb in range(state.bombs):
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
@@ -138,19 +136,21 @@ def burn_fuses(state: Record) -> bool:
 
 
 @inner_kernel
-def set_off_chains(state: Record) -> bool:
-    exploded, bomb = False, 0
+def set_off_chains(state: State) -> bool:
+    exploded = False
+    bomb = 0
     while bomb < state.bombs:
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
         bomb += 1
         if state.fuse[y, x] and state.fire[y, x]:
             explode(state, x, y)
-            exploded, bomb = True, 0
+            exploded = True
+            bomb = 0  # its fire may reach one that was already passed
     return exploded
 
 
 @inner_kernel
-def break_burning_crates(state: Record, world_rng: Record) -> None:
+def break_burning_crates(state: State, world_rng: Rng) -> None:
     """After all of a turn's blasts, so that their order does not matter and none burns what the crate drops."""
     if not any_of(both(where(state.fire, ANY), where(state.tile, Tile.CRATE.value))):
         return
@@ -159,11 +159,11 @@ def break_burning_crates(state: Record, world_rng: Record) -> None:
             if state.fire[y, x] and state.tile[y, x] == Tile.CRATE:
                 state.tile[y, x] = Tile.FLOOR
                 state.item[y, x] = hidden_item(state, world_rng, x, y)
-                award(state, state.lit_by[y, x], ARCADE_CRATE_POINTS)
+                report(state, state.lit_by[y, x], Event.CRATE)
 
 
 @inner_kernel
-def cool(state: Record) -> bool:
+def cool(state: State) -> bool:
     if not state.burning:
         return False
     state.burning -= 1
@@ -174,12 +174,13 @@ def cool(state: Record) -> bool:
 
 
 @inner_kernel
-def close_walls(state: Record) -> bool:
-    if state.turn < ARCADE_SUDDEN_DEATH or (state.turn - ARCADE_SUDDEN_DEATH) % CLOSING_PACE:
+def close_walls(state: State) -> bool:
+    overtime = state.turn - state.rules.sudden_death
+    if overtime < 0 or overtime % state.rules.closing_pace:
         return False
     for y in range(state.height):
         for x in range(state.width):
-            if CLOSES_AT[y, x] == state.turn:
+            if closes_at(state, x, y) == state.turn:
                 state.tile[y, x] = Tile.WALL
                 state.fuse[y, x] = state.item[y, x] = state.fire[y, x] = 0
     forget_spent_bombs(state)
@@ -187,18 +188,20 @@ def close_walls(state: Record) -> bool:
 
 
 @inner_kernel
-def tick(state: Record, world_rng: Record) -> bool:
+def tick(state: State, world_rng: Rng) -> bool:
     """Everything between the players' moves and their deaths. Returns whether more than a fuse changed."""
+    rules = state.rules
     changed = cool(state)
-    if state.arcade:
+    if rules.closing_rings:
         changed |= close_walls(state)
+    if rules.solid_bombs:  # only those can be kicked
         changed |= slide_bombs(state)
     exploded = burn_fuses(state)
-    if state.arcade and state.burning:
+    if rules.chains and state.burning:
         exploded |= set_off_chains(state)
-        if exploded:
-            break_burning_crates(state, world_rng)
     if exploded:
+        if rules.simultaneous:
+            break_burning_crates(state, world_rng)
         forget_spent_bombs(state)
     state.turn += 1
     return changed or exploded

@@ -4,18 +4,8 @@ import math
 
 import numpy as np
 
-from game.bomberman.maps import CLOSES_AT
-from game.bomberman.state import (
-    ARCADE_BELL,
-    ARCADE_FUSE,
-    ARCADE_SUDDEN_DEATH,
-    DX,
-    DY,
-    THESIS_FUSE,
-    THESIS_SUDDEN_DEATH,
-    Item,
-    Tile,
-)
+from game.bomberman.maps import CLOSING_ORDER
+from game.bomberman.state import DX, DY, Item, Tile
 from game.core.kernel import Array, Record
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
@@ -37,20 +27,28 @@ def cells(mask: Array) -> list[tuple[int, int]]:
     return list(zip(x.tolist(), y.tolist(), strict=True))
 
 
+def _has_slow_turns(state: Record) -> bool:
+    """A fuse lasts about two seconds under any rules, so a short one means slow turns."""
+    return bool(state["rules"]["fuse"] < 10)
+
+
 def _moment(before: Record, after: Record, glide: float) -> tuple[float, Record]:
     """How far the players have moved, and the board to show: it changes half way, so a near escape looks like one."""
-    if not after["arcade"]:
-        glide = min(glide * 1.6, 1)  # the thesis's turns are slow, and a stroll would feel late
+    if _has_slow_turns(after):
+        glide = min(glide * 1.6, 1)  # a stroll would feel late
     return glide, after if glide >= 0.5 else before
 
 
 def _danger(state: Record) -> str:
     """The warning in force, with a place for the turns left."""
-    if not state["arcade"]:
-        return "Sudden death" if state["turn"] > THESIS_SUDDEN_DEATH else ""
-    if state["turn"] > ARCADE_BELL - 75:
+    rules, turn = state["rules"], state["turn"]
+    if rules["bell"] and turn > rules["bell"] - 75:
         return "Most points wins in {} turns"
-    return "The walls are closing in" if state["turn"] >= ARCADE_SUDDEN_DEATH - 2 * WARNING_TURNS else ""
+    if rules["closing_rings"] and turn >= rules["sudden_death"] - 2 * WARNING_TURNS:
+        return "The walls are closing in"
+    if rules["rain"] and turn > rules["sudden_death"]:
+        return "Sudden death"
+    return ""
 
 
 def _sliding(state: Record) -> int:
@@ -72,20 +70,20 @@ class Scene:
         canvas.sprite("eyes", box.centre, min(box.w, box.h))
 
     def details(self, state: Record, seat: int) -> str:
-        if not state["arcade"]:
+        if not state["rules"]["drop_chance"]:
             return ""
         return f"bombs {state['stock'][seat]} · blast {state['reach'][seat]}" + (
             " · kick" if state["kick"][seat] else ""
         )
 
     def alert(self, state: Record) -> str:
-        return _danger(state).format(ARCADE_BELL - state["turn"])
+        return _danger(state).format(state["rules"]["bell"] - state["turn"])
 
     def notice(self, before: Record, after: Record, now: float) -> list[str]:
         for x, y in cells((before["tile"] == Tile.CRATE) & (after["tile"] == Tile.FLOOR)):
             self.effects.add(now + 0.08, x, y, WOOD)  # once the blast is on show
         happened = {
-            "place": (after["fuse"] == (ARCADE_FUSE if after["arcade"] else THESIS_FUSE)).any(),
+            "place": (after["fuse"] == after["rules"]["fuse"]).any(),
             "kick": _sliding(after) > _sliding(before),
             "blast": ((after["fire"] >= before["fire"]) & (after["fire"] > 0)).any(),
             "wall": ((after["tile"] == Tile.WALL) & (before["tile"] != Tile.WALL)).any(),
@@ -132,8 +130,10 @@ class Scene:
                 canvas.sprite("crate" if tile == Tile.CRATE else "wall", grid.centre(x, y), grid.tile)
 
     def _draw_falling_walls(self, canvas: Canvas, grid: Grid, state: Record, tiles: Array) -> None:
-        if state["arcade"] and self.alert(state):
-            left = CLOSES_AT - state["turn"]
+        rules = state["rules"]
+        if rules["closing_rings"] and self.alert(state):
+            left = rules["sudden_death"] + rules["closing_pace"] * CLOSING_ORDER - state["turn"]
+            left[(inner := np.s_[rules["closing_rings"] : -rules["closing_rings"]]), inner] = WARNING_TURNS
             for x, y in cells((left < WARNING_TURNS) & (tiles != Tile.WALL)):
                 near = 1 - max(left[y, x], 0) / WARNING_TURNS
                 canvas.fill(
@@ -142,7 +142,7 @@ class Scene:
 
     def _draw_bomb(self, canvas: Canvas, grid: Grid, state: Record, x: int, y: int, glide: float, beat: float) -> None:
         slide, owners, tile = max(state["slide"][y, x], 0), int(state["owners"][y, x]), grid.tile
-        left = min((state["fuse"][y, x] + 1 - glide) / ((ARCADE_FUSE if state["arcade"] else THESIS_FUSE) + 1), 1)
+        left = min((state["fuse"][y, x] + 1 - glide) / (state["rules"]["fuse"] + 1), 1)
         cx, cy = grid.centre(x - DX[slide] * (1 - glide), y - DY[slide] * (1 - glide))
         size = tile * (0.94 + round(3 * math.sin(beat * (22 if left < 0.4 else 8))) * 0.015)
         if left < 0.4:
@@ -160,7 +160,7 @@ class Scene:
 
     def _draw_fire(self, canvas: Canvas, grid: Grid, state: Record, now: float, beat: float) -> None:
         """Flame lingers a moment after it stops killing, but thin and fading."""
-        fade = 0.08 if state["arcade"] else FLASH / 2
+        fade = FLASH / 2 if _has_slow_turns(state) else 0.08
         self.lit = {cell: at for cell, at in self.lit.items() if 0 <= now - at < fade} | dict.fromkeys(
             cells(state["fire"]), now
         )

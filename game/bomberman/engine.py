@@ -1,25 +1,17 @@
 """Bomberman as the rest of the program uses it."""
 
+import operator
+
 import numpy as np
 
 from game.bomberman import scripts
 from game.bomberman.bombs import forget_spent_bombs
-from game.bomberman.encodings.paper import paper_encoding
-from game.bomberman.encodings.rich import rich_encoding
+from game.bomberman.first_layout import FIRST_LAYOUT
 from game.bomberman.lookahead.search import search
-from game.bomberman.maps import set_up
+from game.bomberman.maps import reset
 from game.bomberman.rules import step
-from game.bomberman.state import (
-    ARCADE_DEATH_POINTS,
-    ARCADE_SUDDEN_DEATH,
-    COLUMNS,
-    ROWS,
-    STATE,
-    THESIS_DEATH_POINTS,
-    THESIS_SUDDEN_DEATH,
-    Ending,
-    Tile,
-)
+from game.bomberman.settings import Bomberman
+from game.bomberman.state import COLUMNS, ROWS, STATE, Ending, Event, Tile
 from game.core.engine import Engine
 from game.core.kernel import Array, Record, kernel
 from game.core.rng import hashed_uniform, seed_game
@@ -30,7 +22,7 @@ from game.core.view import View
 def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
         seed_game(world_rng[game], player_rngs[game], seeds[row])
-        set_up(states[game], world_rng[game])
+        reset(states[game], world_rng[game])
 
 
 @kernel
@@ -43,7 +35,7 @@ def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None
 def _measure(states: Array, seats: Array) -> dict[str, Array]:
     games = np.arange(len(states))
     won = states["ending"][games, seats] == Ending.WON
-    early = states["turn"] <= np.where(states["arcade"], ARCADE_SUDDEN_DEATH, THESIS_SUDDEN_DEATH)
+    early = states["turn"] <= states["rules"]["sudden_death"]
     return {
         "win_rate": won,
         "points": states["score"][games, seats],
@@ -57,16 +49,14 @@ def _remove_missed_bombs(copies: Array, player_rngs: Array, games: Array, seats:
     for row, state in enumerate(copies):
         for bomb in range(state.bombs):
             x, y = state.bomb_x[bomb], state.bomb_y[bomb]
-            which = ((state.turn + state.fuse[y, x]) * ROWS + y) * COLUMNS + x  # the same for all of a bomb's life
-            if (
-                not state.owners[y, x] >> seats[row] & 1
-                and hashed_uniform(player_rngs[games[row], seats[row]], which) < chance
-            ):
+            label = ((state.turn + state.fuse[y, x]) * ROWS + y) * COLUMNS + x  # the same for all of a bomb's life
+            is_own = state.owners[y, x] >> seats[row] & 1
+            if not is_own and hashed_uniform(player_rngs[games[row], seats[row]], label) < chance:
                 state.fuse[y, x] = 0
         forget_spent_bombs(state)
 
 
-def _overlook(view: View, chance: float) -> View:
+def _hide_bombs(view: View, chance: float) -> View:
     copies = view.states[view.games]
     _remove_missed_bombs(copies, view.player_rngs, view.games, view.seats, chance)
     return View(copies, view.player_rngs[view.games], np.arange(len(copies)), view.seats)
@@ -81,17 +71,18 @@ def _standing_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Arra
 
 ENGINE = Engine(
     state=STATE,
+    first_layout=FIRST_LAYOUT,
     reset=_reset,
     step=_step,
     script=scripts.named,
-    encodings={"paper": paper_encoding, "rich": rich_encoding},
+    encodings={name: operator.methodcaller("encoding", name) for name in Bomberman.encodings},
     default_action=lambda view: scripts.wait(*view),
     measure=_measure,
-    hide_threats=_overlook,
+    hide_threats=_hide_bombs,
     search=search,
     what_ifs=_standing_on_each_tile,
     what_if="standing on that tile",
-    forfeit=lambda state: ARCADE_DEATH_POINTS if state["arcade"] else THESIS_DEATH_POINTS,
+    forfeit=lambda state: int(state["points"][Event.DEATH]),
     truncation=Ending.TIME_UP,
     facts=(),
     return_scale=200.0,

@@ -19,16 +19,16 @@ from game.bomberman.lookahead.action_features import (
 )
 from game.bomberman.lookahead.forecast import FORECAST, escapes
 from game.bomberman.settings import Bomberman
-from game.bomberman.state import ACTIONS, ARCADE_SUDDEN_DEATH, BOMB, COLUMNS, DX, DY, MOVES, WAIT, Action
-from game.core.kernel import Array, Record, inner_kernel, kernel
-from game.core.rng import below, random_bit, uniform
+from game.bomberman.state import ACTIONS, BOMB, COLUMNS, DX, DY, MOVES, WAIT, Action, State
+from game.core.kernel import Array, inner_kernel, kernel
+from game.core.rng import Rng, below, random_bit, uniform
 
 NEAR = 3  # the thesis's opponent minds bombs within this many cells in both x and y
 _ROOTS = np.sqrt(np.arange(COLUMNS))
 
 
 @inner_kernel
-def semi_random(state: Record, seat: int, rng: Record) -> int:
+def semi_random_action(state: State, seat: int, rng: Rng) -> int:
     """The thesis's algorithm 4.1: take cover from near bombs, bomb when boxed in, otherwise wander."""
     x, y = state.x[seat], state.y[seat]
     stay = left = up = down = right = 0.0
@@ -49,7 +49,8 @@ def semi_random(state: Record, seat: int, rng: Record) -> int:
         legal |= free << move
         exits += free
     if threatened:
-        utility, best = (stay, left, up, down, right), 0
+        utility = (stay, left, up, down, right)
+        best = WAIT
         for move in MOVES:
             if legal >> move & 1 and utility[move] > utility[best]:
                 best = move
@@ -62,53 +63,71 @@ def semi_random(state: Record, seat: int, rng: Record) -> int:
 
 
 @inner_kernel
-def hunter(state: Record, rng: Record, allowed: int, outlook: Array) -> int:
-    """The arcade's scripted player. Among the actions with a way out it traps, shelters, collects, digs and hunts."""
-    exposed = outlook[WAIT, HEAT] > 0 or not allowed >> WAIT & 1
+def bomb_appeal(state: State, rng: Rng, by_action: Array, exposed: bool) -> float:
+    features = by_action[BOMB]
     rival_near = False
     for action in range(BOMB):
-        rival_near |= outlook[action, RIVAL] > 0.7
-    best, best_appeal = 0, -np.inf
+        rival_near |= by_action[action, RIVAL] > 0.7
+    tempted = features[DIG] > 0 or (rival_near and uniform(rng) < 0.3 and state.turn < state.rules.sudden_death)
+    if features[TRAPS] > by_action[WAIT, TRAPS]:
+        appeal = 30.0
+    elif tempted and not exposed and features[ROOM] >= 0.3:
+        appeal = 5.0
+    else:
+        appeal = -30.0
+    return appeal - 100 * (1 - features[WARY])
+
+
+@inner_kernel
+def move_appeal(rng: Rng, features: Array, waits: bool, exposed: bool) -> float:
+    appeal = (3 * features[ITEM] + features[DIG] + features[RIVAL] / 2) * (1 + uniform(rng) / 2)
+    if waits:
+        appeal *= 0.5
+    if exposed:
+        return appeal + (20 * features[SHELTER] + 30 * features[WARY])
+    return appeal - 20.0 * (features[HEAT] > 0)
+
+
+@inner_kernel
+def hunter_action(state: State, rng: Rng, allowed: int, by_action: Array) -> int:
+    """The arcade's scripted player. Among the actions with a way out it traps, shelters, collects, digs and hunts."""
+    exposed = by_action[WAIT, HEAT] > 0 or not allowed >> WAIT & 1
+    best, best_appeal = WAIT, -np.inf
     for action in range(ACTIONS):
         if allowed >> action & 1:
-            sees = outlook[action]
-            if action == Action.BOMB:
-                tempted = sees[DIG] > 0 or (rival_near and uniform(rng) < 0.3 and state.turn < ARCADE_SUDDEN_DEATH)
-                at_ease = not exposed and sees[ROOM] >= 0.3
-                appeal = 30.0 if sees[TRAPS] > outlook[WAIT, TRAPS] else 5.0 if tempted and at_ease else -30.0
-                appeal -= 100 * (1 - sees[WARY])
+            if action == BOMB:
+                appeal = bomb_appeal(state, rng, by_action, exposed)
             else:
-                appeal = (3 * sees[ITEM] + sees[DIG] + sees[RIVAL] / 2) * (1 + uniform(rng) / 2)
-                appeal *= 0.5 if action == Action.WAIT else 1
-                appeal += 20 * sees[SHELTER] + 30 * sees[WARY] if exposed else -20.0 * (sees[HEAT] > 0)
+                appeal = move_appeal(rng, by_action[action], action == WAIT, exposed)
             if appeal > best_appeal:
                 best, best_appeal = action, appeal
     return best
 
 
 @kernel
-def _thesis(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
+def semi_random(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions = np.empty(len(games), np.int8)
     for row in range(len(games)):
-        actions[row] = semi_random(states[games[row]], seats[row], player_rngs[games[row], seats[row]])
+        actions[row] = semi_random_action(states[games[row]], seats[row], player_rngs[games[row], seats[row]])
     return actions
 
 
 @kernel
-def _arcade(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
+def hunter(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions = np.empty(len(games), np.int8)
-    forecasts, outlook = workspace()
+    forecasts, by_action = workspace()
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
-        allowed = look_ahead(state, seat, forecasts, outlook)
-        actions[row] = hunter(state, player_rngs[games[row], seat], allowed, outlook)
+        allowed = look_ahead(state, seat, forecasts, by_action)
+        actions[row] = hunter_action(state, player_rngs[games[row], seat], allowed, by_action)
     return actions
 
 
 @kernel
 def dodger(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     """At random among the actions, bombs included, after which an escape from all known bombs exists."""
-    actions, forecasts = np.empty(len(games), np.int8), np.zeros(ACTIONS, FORECAST)
+    actions = np.empty(len(games), np.int8)
+    forecasts = np.zeros(ACTIONS, FORECAST)
     for row in range(len(games)):
         actions[row] = random_bit(
             player_rngs[games[row], seats[row]], escapes(states[games[row]], seats[row], forecasts)
@@ -129,4 +148,5 @@ def wait(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array
 
 
 def named(settings: Bomberman, name: str) -> Callable[..., Array]:
-    return {"scripted": _arcade if settings.arcade else _thesis, "dodger": dodger, "random": random, "wait": wait}[name]
+    kernels = {"semi_random": semi_random, "hunter": hunter, "dodger": dodger, "random": random, "wait": wait}
+    return kernels[settings.rule_set.script if name == "scripted" else name]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from game.bomberman.rule_sets import EVENTS, RULE_SETS, BombermanRuleSet
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import option
@@ -13,7 +14,7 @@ class Bomberman(Settings):
     rules: str = option(
         "thesis",
         "The experiment's 7×7 game, or the full one with solid bombs and power-ups.",
-        choices=("thesis", "arcade"),
+        choices=tuple(RULE_SETS),
         paper=True,
     )
     seats: int = option(4, "Players on the board. Fewer than four needs the arcade rules.", 2, 4, paper=True)
@@ -25,17 +26,23 @@ class Bomberman(Settings):
     endings = ("won", "own bomb", "another's bomb", "sudden death", "time up")
     actions = ("wait", "left", "up", "down", "right", "bomb")
     scripts = ("scripted", "random", "dodger", "wait")
+    events = EVENTS
+    encodings = ("paper", "rich")
     steers = False
     for_fun: ClassVar = {"rules": "arcade"}
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.seats != 4 and not self.arcade:
-            raise UserError("The thesis rules need four players. Use --rules arcade for two or three.")
+        if self.seats < self.rule_set.fewest_seats:
+            raise UserError(f"The {self.rules} rules need four players. Use --rules arcade for two or three.")
 
     @property
-    def arcade(self) -> bool:
-        return self.rules == "arcade"
+    def rule_set_versions(self) -> list[BombermanRuleSet]:
+        return RULE_SETS[self.rules]
+
+    @property
+    def rule_set(self) -> BombermanRuleSet:
+        return self.rule_set_versions[self.rules_version - 1]
 
     @property
     def per_board(self) -> int:
@@ -47,37 +54,17 @@ class Bomberman(Settings):
 
     @property
     def pace(self) -> float:
-        return 7.5 if self.arcade else 3.0
-
-    @property
-    def needs_chance(self) -> bool:
-        return self.arcade
+        return self.rule_set.pace
 
     def seating(self, players: int) -> Self:
-        return self.but(seats=players) if self.arcade else self
-
-    @property
-    def rounds(self) -> int:
-        return 2 if self.arcade else 1
-
-    def how_to_play(self) -> tuple[str, ...]:
-        if self.arcade:
-            return (
-                "Be the last one standing. A bomb goes off after two seconds and sets off any bomb it reaches.",
-                "Bombs are solid once you step off them, so they can trap a rival, or you.",
-                "Crates hide an extra bomb, a longer blast or a kick.",
-                "After 90 seconds the walls close in. At two minutes they take all but the leader on points.",
-                "Points: crate +5, power-up +10, rival +100, winning +200, dying −200.",
-            )
-        return (
-            "Be the last one standing. A bomb goes off five turns after it is placed and reaches two tiles each way.",
-            "Walls and crates stop a blast. You can walk over bombs and other players, and place any number of bombs.",
-            "After 150 turns, bombs begin to fall from the sky.",
-            "Points: crate +30, player +100, dying −300, each turn −1, walking into something −2 more.",
-        )
+        return self.but(seats=max(players, self.rule_set.fewest_seats))
 
     def setup(self) -> dict[str, Any]:
-        return {"arcade": self.arcade, "seats": self.seats}
+        return {
+            "rules": tuple(vars(self.rule_set.rules).values()),
+            "points": self.by_event(self.rule_set.points),
+            "seats": self.seats,
+        }
 
     def variant(self) -> str:
         return f"{self.rules} rules" + (f", {self.seats} players" if self.seats != 4 else "")

@@ -1,8 +1,13 @@
-"""Bomberman's state, and the numbers in its rules."""
+"""Bomberman's state."""
 
 from enum import IntEnum
+from typing import Annotated, TypeAlias
 
 import numpy as np
+
+from game.bomberman.rule_sets import Rules
+from game.core.kernel import Array
+from game.core.records import Bool, Int8, Int32, record_dtype
 
 
 class Action(IntEnum):
@@ -27,6 +32,16 @@ class Item(IntEnum):
     KICK = 3
 
 
+class Event(IntEnum):
+    TURN = 0  # a turn begun alive
+    BLOCKED = 1  # a move into something
+    CRATE = 2
+    ITEM = 3
+    KILL = 4
+    DEATH = 5
+    WIN = 6
+
+
 class Ending(IntEnum):
     PLAYING = 0
     WON = 1
@@ -42,64 +57,56 @@ MOVES = (1, 2, 3, 4)
 DX = np.array([0, -1, 0, 0, 1, 0])  # by action
 DY = np.array([0, 0, -1, 1, 0, 0])
 SEATS = 4
-TURN_LIMIT = 1000
-KILL_POINTS = 100
+EVENTS = len(Event)
+WIDEST, TALLEST = 13, 11
+ROWS, COLUMNS = TALLEST, 16  # room for the largest board; what lies beyond the board is wall
 
-THESIS_SIDE = 7
-THESIS_FUSE = 5  # a bomb placed in turn t goes off after the moves of turn t + 5
-THESIS_SUDDEN_DEATH = 150
-THESIS_CRATE_POINTS, THESIS_DEATH_POINTS, TURN_POINTS, BLOCKED_POINTS = 30, -300, -1, -2
+Grid: TypeAlias = Annotated[Array, "i1", (ROWS, COLUMNS)]  # by y and x
+BySeat: TypeAlias = Annotated[Array, "i1", SEATS]
+ByBomb: TypeAlias = Annotated[Array, "i1", WIDEST * TALLEST]
 
-ARCADE_WIDTH, ARCADE_HEIGHT = 13, 11
-ARCADE_FUSE = 15
-ARCADE_FIRE = 3  # turns that a blast kills for, its own included
-ARCADE_SUDDEN_DEATH = 675  # 90 seconds
-CLOSING_PACE = 8  # turns from one fall of walls to the next
-CLOSING_RINGS = 4  # which leaves the middle 5×3
-ARCADE_BELL = 900  # two minutes: the walls then take all but the leader on points
-CRATE_CHANCE, DROP_CHANCE = 0.75, 0.4
-MOST_BOMBS, MOST_REACH = 5, 6
-ARCADE_CRATE_POINTS, ARCADE_DEATH_POINTS, ITEM_POINTS, WIN_POINTS = 5, -200, 10, 200
 
-ROWS, COLUMNS = ARCADE_HEIGHT, 16  # room for the largest board; what lies beyond the board is wall
-_GRID = (ROWS, COLUMNS)
-_CELLS = ARCADE_WIDTH * ARCADE_HEIGHT
+class State:
+    # Set before the game starts
+    rules: Rules
+    points: Annotated[Array, "i4", EVENTS]  # the score's weights
+    reward_weights: Annotated[Array, "f8", EVENTS]
+    # The board
+    tile: Grid
+    item: Grid
+    # Bombs, by cell
+    fuse: Grid  # turns until it goes off; 0 where there is no bomb
+    owners: Grid  # a bit for each seat
+    blast: Grid  # how far it reaches
+    slide: Grid  # the move that a kicked bomb is making
+    # Fire
+    fire: Grid  # turns that it kills for, the one just played included
+    lit_by: Grid  # the owners of the bombs that made it
+    burning: Int8  # the most fire on any cell
+    # The bombs again, oldest first
+    bombs: Int32
+    bomb_x: ByBomb
+    bomb_y: ByBomb
+    # The game
+    seats: Int8
+    width: Int8
+    height: Int8
+    turn: Int32  # turns played
+    over: Bool
+    # Players
+    x: BySeat
+    y: BySeat
+    corner: BySeat  # where it started: bit 0 bottom, bit 1 right
+    alive: BySeat
+    ending: BySeat
+    stock: BySeat  # bombs that it may have down at once
+    reach: BySeat
+    kick: BySeat
+    score: Annotated[Array, "i4", SEATS]
+    scored_at: Annotated[Array, "i4", SEATS]  # the last turn in which its score changed
+    # The turn just played
+    events: Annotated[Array, "i1", (SEATS, EVENTS)]
+    reward: Annotated[Array, "f8", SEATS]
 
-STATE = np.dtype(
-    [
-        ("arcade", np.bool_),
-        ("seats", np.int8),
-        ("width", np.int8),
-        ("height", np.int8),
-        ("turn", np.int32),  # turns played
-        ("tile", np.int8, _GRID),
-        ("item", np.int8, _GRID),
-        # Bombs, by cell
-        ("fuse", np.int8, _GRID),  # turns until it goes off; 0 where there is no bomb
-        ("owners", np.int8, _GRID),  # a bit for each seat
-        ("blast", np.int8, _GRID),  # how far it reaches
-        ("slide", np.int8, _GRID),  # the move that a kicked bomb is making
-        # Fire
-        ("fire", np.int8, _GRID),  # turns that it kills for, the one just played included
-        ("lit_by", np.int8, _GRID),  # the owners of the bombs that made it
-        ("burning", np.int8),  # the most fire on any cell
-        ("over", np.bool_),
-        # The bombs again, oldest first
-        ("bombs", np.int32),
-        ("bomb_x", np.int8, _CELLS),
-        ("bomb_y", np.int8, _CELLS),
-        # Players
-        ("x", np.int8, SEATS),
-        ("y", np.int8, SEATS),
-        ("corner", np.int8, SEATS),  # where it started: bit 0 bottom, bit 1 right
-        ("alive", np.int8, SEATS),
-        ("ending", np.int8, SEATS),
-        ("score", np.int32, SEATS),
-        ("reward", np.int32, SEATS),  # points in the turn just played
-        ("scored_at", np.int32, SEATS),  # the last turn in which its score changed
-        ("stock", np.int8, SEATS),  # bombs that it may have down at once
-        ("reach", np.int8, SEATS),
-        ("kick", np.int8, SEATS),
-    ],
-    align=True,
-)
+
+STATE = record_dtype(State)

@@ -25,6 +25,7 @@ class Channel:
 
     name: str
     shape: tuple[int, int]
+    about: str = ""  # one plain sentence
     signed: bool = False
     columns: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
@@ -33,15 +34,18 @@ class Channel:
 
 @dataclass(frozen=True)
 class Encoding:
+    """Bots depend on every value that it gives, so a change to one raises `version`."""
+
     name: str
     channels: tuple[Channel, ...]
     outputs: int
-    # kernel(states, games, seats, observation, allowed, meaning)
+    # kernel(states, games, seats, inputs, action_mask, action_map)
     fill: Callable[..., None]
     # (state, seat) -> the board's x and y under each cell of a map channel; they may lie off the board
     tiles: Callable[[Any, int], tuple[Array, Array]]
-    # (settings) -> whether that board can be shown
-    fits: Callable[[Any], bool] = lambda settings: True
+    version: int = 1
+    aids: tuple[str, ...] = ()  # hand-written help that is in its values
+    sparse: bool = False  # nearly all its values are 0
     highest: float = 1.0  # no value is above this
 
     @functools.cached_property
@@ -52,7 +56,11 @@ class Encoding:
     def shape(self) -> tuple[int, ...]:
         """Of an observation for other people's agents: a matrix, a stack of equal maps, or else flat."""
         shapes = [channel.shape for channel in self.channels]
-        return (self.size,) if len(set(shapes)) > 1 else shapes[0] if len(shapes) == 1 else (len(shapes), *shapes[0])
+        if len(shapes) == 1:
+            return shapes[0]
+        if len(set(shapes)) == 1:
+            return (len(shapes), *shapes[0])
+        return (self.size,)
 
     def blank(self, rows: int) -> Observation:
         outputs = (rows, self.outputs)
@@ -65,8 +73,8 @@ class Encoding:
         self.fill(view.states, view.games, view.seats, *observation)
         return observation
 
-    def split(self, observation: Array) -> list[Array]:
+    def split(self, inputs: Array) -> list[Array]:
         """One observation as a matrix for each channel."""
         ends = np.cumsum([channel.shape[0] * channel.shape[1] for channel in self.channels])
-        parts = np.split(observation, ends[:-1])
+        parts = np.split(inputs, ends[:-1])
         return [part.reshape(channel.shape) for part, channel in zip(parts, self.channels, strict=True)]

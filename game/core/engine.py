@@ -1,7 +1,7 @@
 """What a game offers to everything that plays, draws or learns it.
 
-Every game's state has the fields `width`, `height`, `turn` and `over`, and for each seat `x`, `y`, `score`,
-`reward` and `ending`. An ending of 0 means still playing, and 1 a win.
+Every game's state has the fields `width`, `height`, `turn`, `over` and `reward_weights`, and for each seat `x`, `y`,
+`score`, `ending`, and the last turn's `events` and `reward`. An ending of 0 means still playing, and 1 a win.
 """
 
 from collections.abc import Callable, Mapping
@@ -18,21 +18,21 @@ from game.core.view import View
 @dataclass(frozen=True)
 class Engine:
     state: np.dtype[Any]
-    # kernel(states, luck, streams, games, seeds)
+    first_layout: np.dtype[Any]  # of the state, in checkpoints from release 0.1.0
+    # kernel(states, world_rngs, player_rngs, games, seeds)
     reset: Callable[..., None]
-    # kernel(states, luck, games, actions by game and seat)
+    # kernel(states, world_rngs, games, actions by game and seat)
     step: Callable[..., None]
-    # (settings, one of their scripts) -> kernel(states, streams, games, seats) -> actions
+    # (settings, one of their scripts) -> kernel(states, player_rngs, games, seats) -> actions
     script: Callable[[Any, str], Callable[..., Array]]
-    # "paper" or "rich" -> (settings) -> encoding
     encodings: Mapping[str, Callable[[Any], Encoding]]
     # What each seat does when its player gives no order.
     default_action: Callable[[View], Array]
     # (states, seats) -> each of `Settings.measures`, for every game
     measure: Callable[[Array, Array], dict[str, Array]]
-    # The view less the threats that an inattentive player misses, each with the given chance.
-    hide_threats: Callable[[View, float], View]
-    # (view, its `rich` sight, allowed) -> a narrower `action_mask`, found by looking further ahead
+    # The view less the threats that an inattentive player misses, each with the given chance. None if there are none.
+    hide_threats: Callable[[View, float], View] | None
+    # (view, its `rich` observation, action mask) -> a narrower mask, found by looking further ahead
     search: Callable[[View, Observation, Array], Array]
     # (state, seat) -> a state for each tile's what-if, and the tiles' x and y; the sentence says what changed
     what_ifs: Callable[[Any, int], tuple[Array, Array, Array]]

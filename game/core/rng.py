@@ -2,26 +2,34 @@
 
 import secrets
 import zlib
+from typing import Annotated
 
 import numpy as np
 
-from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, inner_kernel, kernel
+from game.core.records import record_dtype
 from game.options.fields import SEED
 
-RNG = np.dtype([("key", np.uint64), ("state", np.uint64)], align=True)
+
+class Rng:
+    key: Annotated[np.uint64, "u8"]
+    state: Annotated[np.uint64, "u8"]
+
+
+RNG = record_dtype(Rng)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inner_kernel
-def _scramble(z: np.uint64) -> np.uint64:
+def _mix(z: np.uint64) -> np.uint64:
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return z ^ (z >> np.uint64(31))
 
 
 @inner_kernel
-def _derive(key: int, branch: int) -> np.uint64:
-    return _scramble(_scramble(np.uint64(key) + _GOLDEN) + np.uint64(branch) * _GOLDEN)
+def _derive(key: int | np.uint64, branch: int) -> np.uint64:
+    return _mix(_mix(np.uint64(key) + _GOLDEN) + np.uint64(branch) * _GOLDEN)
 
 
 @inner_kernel
@@ -30,30 +38,30 @@ def _fraction(bits: np.uint64) -> float:
 
 
 @inner_kernel
-def seed_rng(rng: Record, seed: int, branch: int) -> None:
+def seed_rng(rng: Rng, seed: int, branch: int) -> None:
     """Starts one of the independent streams that `seed` gives."""
     rng.key = rng.state = _derive(seed, branch)
 
 
 @inner_kernel
-def uniform(rng: Record) -> float:
+def uniform(rng: Rng) -> float:
     rng.state += _GOLDEN
-    return _fraction(_scramble(rng.state))
+    return _fraction(_mix(rng.state))
 
 
 @inner_kernel
-def below(rng: Record, count: int) -> int:
+def below(rng: Rng, count: int) -> int:
     return int(uniform(rng) * count)
 
 
 @inner_kernel
-def hashed_uniform(rng: Record, question: int) -> float:
-    """A uniform draw that is the same whenever this stream is asked the same question."""
-    return _fraction(_derive(rng.key, question))
+def hashed_uniform(rng: Rng, label: int) -> float:
+    """A uniform draw that is the same whenever this stream is given the same label."""
+    return _fraction(_derive(rng.key, label))
 
 
 @inner_kernel
-def random_bit(rng: Record, bits: int) -> int:
+def random_bit(rng: Rng, bits: int) -> int:
     """The position of one set bit, each as likely as the next."""
     count = 0
     for position in range(8):
@@ -67,7 +75,7 @@ def random_bit(rng: Record, bits: int) -> int:
 
 
 @inner_kernel
-def seed_game(world_rng: Record, player_rngs: Array, seed: int) -> None:
+def seed_game(world_rng: Rng, player_rngs: Array, seed: int) -> None:
     """The world's stream belongs to the rules alone, and each seat has its own."""
     seed_rng(world_rng, seed, 0)
     for seat in range(len(player_rngs)):

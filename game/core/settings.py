@@ -1,13 +1,16 @@
 """What can be said of a game without loading its compiled rules."""
 
 import importlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from game.options.errors import UserError
+from game.core.rule_set import RuleSet
+from game.options.errors import UserError, pick
 from game.options.fields import Options, option
 
 if TYPE_CHECKING:
+    from game.core.encoding import Encoding
     from game.core.engine import Engine
 
 
@@ -25,7 +28,8 @@ class Settings(Options):
     actions: ClassVar[tuple[str, ...]]
     scripts: ClassVar[tuple[str, ...]]
     steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
-    rewards_steps: ClassVar[bool] = False  # a learner may set the state's `step_reward`
+    events: ClassVar[tuple[str, ...]]  # what the rules report, in the order of the game's `Event`
+    encodings: ClassVar[tuple[str, ...]]  # each is a module in the game's `encodings` folder
     for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
     boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
 
@@ -43,13 +47,31 @@ class Settings(Options):
         return super().but(**changes)
 
     @property
+    def rule_set_versions(self) -> Sequence[RuleSet]:
+        """Oldest first."""
+        raise NotImplementedError
+
+    @property
     def newest_rules_version(self) -> int:
-        return 1
+        return len(self.rule_set_versions)
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return self.rule_set_versions[self.rules_version - 1]
 
     @property
     def engine(self) -> "Engine":
         engine: Engine = importlib.import_module(f"game.{self.game}.engine").ENGINE
         return engine
+
+    def encoding(self, name: str) -> "Encoding":
+        module = importlib.import_module(f"game.{self.game}.encodings.{pick(name, self.encodings, 'encoding')}")
+        encoding: Encoding = module.encoding(self)
+        return encoding
+
+    def by_event(self, weights: Mapping[str, float]) -> tuple[float, ...]:
+        """In the order of `events`, with 0 for those that are not named."""
+        return tuple(weights.get(event, 0) for event in self.events)
 
     @property
     def per_board(self) -> int:
@@ -73,8 +95,7 @@ class Settings(Options):
 
     @property
     def needs_chance(self) -> bool:
-        """Whether a bot must vary its play: on a symmetric board, copies of a fixed policy mirror each other."""
-        return False
+        return self.rule_set.needs_chance
 
     def seating(self, players: int) -> Self:
         """These settings for that many players, as far as the rules allow."""
@@ -82,14 +103,13 @@ class Settings(Options):
 
     @property
     def rounds(self) -> int:
-        """Wins that take a casual match by default."""
-        return 1
+        return self.rule_set.rounds
 
     def how_to_play(self) -> tuple[str, ...]:
-        raise NotImplementedError
+        return self.rule_set.how_to_play
 
     def setup(self) -> dict[str, Any]:
-        """The fields of the state that the rules read when they deal a game."""
+        """The fields of the state that the rules read when they start a game."""
         raise NotImplementedError
 
     def variant(self) -> str:

@@ -1,15 +1,17 @@
 """Snake as the rest of the program uses it."""
 
+import operator
+
 import numpy as np
 
 from game.core.engine import Engine
 from game.core.kernel import Array, Record, kernel
 from game.core.rng import seed_game
 from game.snake import scripts
-from game.snake.encodings.paper import paper_encoding
-from game.snake.encodings.rich import rich_encoding
+from game.snake.first_layout import FIRST_LAYOUT
 from game.snake.lookahead.search import search
-from game.snake.rules import set_up, step
+from game.snake.rules import reset, step
+from game.snake.settings import Snake
 from game.snake.state import STATE, Tile
 
 
@@ -17,7 +19,7 @@ from game.snake.state import STATE, Tile
 def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
         seed_game(world_rng[game], player_rngs[game], seeds[row])
-        set_up(states[game], world_rng[game])
+        reset(states[game], world_rng[game])
 
 
 @kernel
@@ -49,13 +51,14 @@ def _only_apple_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Ar
 
 ENGINE = Engine(
     state=STATE,
+    first_layout=FIRST_LAYOUT,
     reset=_reset,
     step=_step,
     script=lambda settings, name: getattr(scripts, name),
-    encodings={"paper": paper_encoding, "rich": rich_encoding},
+    encodings={name: operator.methodcaller("encoding", name) for name in Snake.encodings},
     default_action=lambda view: view.states["heading"][view.games],
     measure=_measure,
-    hide_threats=lambda view, chance: view,  # nothing in Snake comes by surprise
+    hide_threats=None,  # nothing in Snake comes by surprise
     search=search,
     what_ifs=_only_apple_on_each_tile,
     what_if="the only apple being on that tile",

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from game.core.kernel import Array, Record, inner_kernel, pasted_kernel, shared_kernel
-from game.core.rng import below
-from game.snake.state import COLUMNS, NEVER, ROWS, Maze, Tile
+from game.core.kernel import Array, inner_kernel, pasted_kernel, shared_kernel
+from game.core.rng import Rng, below
+from game.snake.state import COLUMNS, NEVER, ROWS, Maze, State, Tile
 from game.storage.folders import ASSETS
 
 NOISE = np.load(ASSETS / "noise.npy")  # ranks from 0 to 255
@@ -16,7 +16,7 @@ DENSE_ROOM = 12  # noise below this joins four cells into a room
 
 
 @inner_kernel
-def fill(state: Record, left: int, top: int, right: int, bottom: int, tile: Tile) -> None:
+def fill(state: State, left: int, top: int, right: int, bottom: int, tile: Tile) -> None:
     for y in range(top, bottom):
         for x in range(left, right):
             state.tile[y, x] = tile
@@ -34,14 +34,14 @@ def line(side: int, index: int) -> int:
 
 
 @shared_kernel
-def carve(state: Record, i: int, j: int, i2: int, j2: int) -> None:
+def carve(state: State, i: int, j: int, i2: int, j2: int) -> None:
     """Clears the cells from (i, j) to (i2, j2), and the walls between them."""
     width, height = state.width, state.height
     fill(state, line(width, i) + 1, line(height, j) + 1, line(width, i2 + 1), line(height, j2 + 1), Tile.EMPTY)
 
 
 @pasted_kernel
-def carve_corridors(state: Record, noise: Array) -> None:
+def carve_corridors(state: State, noise: Array) -> None:
     """The noise's minimum spanning tree over the cells (Prim's method), with some shortcuts and rooms."""
     across, down = cells_along(state.width), cells_along(state.height)
     fill(state, 1, 1, state.width - 1, state.height - 1, Tile.WALL)
@@ -71,7 +71,7 @@ def carve_corridors(state: Record, noise: Array) -> None:
 
 
 @pasted_kernel
-def build_walls(state: Record, world_rng: Record) -> None:
+def build_walls(state: State, world_rng: Rng) -> None:
     left, top = below(world_rng, NOISE.shape[1] - 2 * COLUMNS), below(world_rng, NOISE.shape[0] - ROWS)
     for y in range(state.height):
         for x in range(state.width):
@@ -84,9 +84,10 @@ def build_walls(state: Record, world_rng: Record) -> None:
 
 
 @inner_kernel
-def wall_off_pockets(state: Record) -> None:
+def wall_off_pockets(state: State) -> None:
     """Turns what the head can never reach into wall, and counts what is left. Leaves `laid` blank."""
-    reached, spreading = 1, True
+    reached = 1
+    spreading = True
     marks = state.laid
     marks[state.y, state.x] = reached
     while spreading:
@@ -95,7 +96,8 @@ def wall_off_pockets(state: Record) -> None:
             for x in range(1, state.width - 1):
                 beside = max(marks[y - 1, x], marks[y, x - 1], marks[y, x + 1], marks[y + 1, x])
                 if beside == reached and marks[y, x] != reached and state.tile[y, x] != Tile.WALL:
-                    marks[y, x], spreading = reached, True
+                    marks[y, x] = reached
+                    spreading = True
     state.open_area = state.apples = 0
     for y in range(state.height):
         for x in range(state.width):

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from game.core.kernel import Array, Record, inner_kernel, kernel
-from game.core.rng import below, random_bit, uniform
-from game.snake.lookahead.pathfinding import FAR, SURVEY, look_beyond
+from game.core.kernel import Array, inner_kernel, kernel
+from game.core.rng import Rng, below, random_bit, uniform
+from game.snake.lookahead.pathfinding import FAR, SURVEY, Survey, look_beyond
 from game.snake.rules import kills
-from game.snake.state import ACTIONS, DX, DY
+from game.snake.state import ACTIONS, DX, DY, State
 
 
 @inner_kernel
-def harmless(state: Record) -> int:
+def harmless(state: State) -> int:
     """A bit for each action that does not kill at once."""
     bits = 0
     for action in range(ACTIONS):
@@ -19,9 +19,10 @@ def harmless(state: Record) -> int:
 
 
 @inner_kernel
-def forager(state: Record, rng: Record, survey: Record) -> int:
+def forager(state: State, rng: Rng, survey: Survey) -> int:
     """Takes the shortest path to food that keeps a way back to its tail. Without one it makes for the most room."""
-    moves, best, best_appeal = harmless(state), int(state.heading), -np.inf
+    moves = harmless(state)
+    best, best_appeal = int(state.heading), -np.inf
     circling = state.hunger > state.patience // 4  # a long way round changes its shape, and frees the food
     for action in range(ACTIONS):
         if moves >> action & 1:
@@ -41,7 +42,8 @@ def forager(state: Record, rng: Record, survey: Record) -> int:
 
 @kernel
 def scripted(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
-    actions, survey = np.empty(len(games), np.int8), np.zeros(1, SURVEY)
+    actions = np.empty(len(games), np.int8)
+    survey = np.zeros(1, SURVEY)
     for row, game in enumerate(games):
         actions[row] = forager(states[game], player_rngs[game, 0], survey[0])
     return actions

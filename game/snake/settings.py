@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 
 from game.core.settings import Settings
 from game.options.fields import Size, option
+from game.snake.rule_sets import EVENTS, RULE_SETS, SnakeRuleSet
 
 SMALLEST, PAPER, LARGEST = Size(6, 5), Size(12, 8), Size(64, 48)
 MAZES = ("none", "paper", "dense")
@@ -23,11 +24,20 @@ class Snake(Settings):
     actions = ("up", "left", "right", "down")
     scripts = ("scripted", "random", "dodger")
     steers = True
-    rewards_steps = True
+    events = EVENTS
+    encodings = ("paper", "rich")
     for_fun: ClassVar = {"size": "24x16", "maze": "dense"}
     boards_on_offer: ClassVar = {
         "size": ("6x5", "8x7", "9x8", "12x8", "16x11", "20x14", "24x16", "32x22", "48x32", "64x48")
     }
+
+    @property
+    def rule_set_versions(self) -> list[SnakeRuleSet]:
+        return RULE_SETS["solo"]
+
+    @property
+    def rule_set(self) -> SnakeRuleSet:
+        return self.rule_set_versions[self.rules_version - 1]
 
     @property
     def per_board(self) -> int:
@@ -41,20 +51,13 @@ class Snake(Settings):
     def pace(self) -> float:
         return 6.0 if self.size.width * self.size.height > 200 else 4.0
 
-    def how_to_play(self) -> tuple[str, ...]:
-        return (
-            "Steer the snake to food. An apple scores 1 and a golden apple 5, and either makes you longer.",
-            "Golden apples soon vanish. Some food lies in dead ends.",
-            "A wall or any part of your body, even the tip of the tail, ends the game. So does going too long unfed.",
-            "Fill the whole board to win.",
-        )
-
     def setup(self) -> dict[str, Any]:
         return {
+            "rules": tuple(vars(self.rule_set.rules).values()),
+            "points": self.by_event(self.rule_set.points),
             "width": self.size.width,
             "height": self.size.height,
             "maze": MAZES.index(self.maze),
-            "step_reward": -0.1,
         }
 
     def variant(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ai.experiments.studies.arms import Arm, dqn_arm, ppo_arm, qlearning_arm, snake_board
 from ai.learners.config import CURRICULA
-from ai.learners.qlearning.config import EXPLORATIONS
+from ai.learners.qlearning.exploration import EXPLORATIONS
 from ai.training.plan import Plan
 from game.catalog import read_settings
 from game.core.settings import Settings

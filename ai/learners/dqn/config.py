@@ -36,10 +36,11 @@ class DQN(Config):
     dense: int = option(128, "Units in the dense layer.", 1, 1024, paper=True)
     dropout: float = option(0.1, "Share of the dense layer's inputs dropped in training.", 0, 0.9, paper=True)
     side_by_side: int = option(25, "Games played at once. The batches for each game stay the same.", 1, 1000)
-    device: str = option("auto", DEVICE_HELP, choices=DEVICES)
+    device: str = option("cpu", DEVICE_HELP, choices=DEVICES)
 
     learner = "dqn"
     title = "Deep Q-learning"
+    about = "The Snake paper's learner. It is slow: its full budget takes hours."
     unit = "games"
     method = "curriculum"
 
@@ -48,6 +49,15 @@ class DQN(Config):
             raise UserError("dqn plays Snake only. Use --learner qlearning or ppo.")
         if not settings.size.holds(self.start_size):
             raise UserError(f"start-size {self.start_size} is larger than the board, {settings.size}.")
+        super().check(settings)
+
+    def unused(self, settings: Settings) -> dict[str, str]:
+        if self.curriculum == "iee":
+            return {}
+        return dict.fromkeys(("epsilon_boost", "start_size", "expand_at"), "a fixed board never expands")
+
+    def reward_weights(self, settings: Settings) -> dict[str, float]:
+        return {"step": self.step_reward} | super().reward_weights(settings)
 
     def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
         from ai.learners.dqn.learner import Learner

@@ -4,13 +4,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES, Config
-from game.catalog import read_settings
+from game.catalog import GAMES, read_settings
 from game.core.settings import Settings
 from game.options.errors import UserError, plain
 from game.options.fields import option
 
 if TYPE_CHECKING:
     from ai.learners.learner import Learner, PlayerLoader
+
+
+SELF = "self"
+ENCODINGS = tuple(dict.fromkeys(name for game in GAMES.values() for name in game.encodings))
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class PPO(Config):
     )
     also: tuple[str, ...] = option((), "Snake: more boards to train on, each as SIZE or SIZE:MAZE.")
     start_from: str = option("", "A ppo bot or run whose weights it starts with, in place of random ones.")
+    encoding: str = option("rich", "What it sees.", choices=ENCODINGS, before="rich")
     mask: bool = option(True, "Rule out actions that the look-ahead shows to be fatal.")
     hidden: int = option(128, "Units in each hidden layer.", 1, 1024)
     layers: int = option(2, "Hidden layers.", 1, 6)
@@ -39,10 +44,11 @@ class PPO(Config):
     expand_at: float = option(0.75, "The share of the board to fill in a test for it to expand.", 0, 1)
     tests: int = option(50, "Tests over the run.", 1, 1_000_000)
     test_games: int = option(50, "Games in a test.", 1, 100_000)
-    device: str = option("auto", DEVICE_HELP, choices=DEVICES)
+    device: str = option("cpu", DEVICE_HELP, choices=DEVICES)
 
     learner = "ppo"
     title = "PPO"
+    about = "A modern learner. From clueless to expert in under a minute; the arcade rules take longer."
     unit = "steps"
     method = "curriculum"
 
@@ -51,9 +57,7 @@ class PPO(Config):
         return [settings, *(read_settings(settings.stored() | changes) for changes in extra)]
 
     def player_names(self) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(name for name in (*self.opponent, self.start_from) if plain(name) not in ("", "self"))
-        )
+        return tuple(dict.fromkeys(name for name in (*self.opponent, self.start_from) if plain(name) not in ("", SELF)))
 
     def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
         super().check_ready(settings, load_player)
@@ -70,6 +74,26 @@ class PPO(Config):
         if not settings.has_opponents and self.opponent != PPO.opponent:
             raise UserError(f"{settings.title} trains alone, so it takes no --opponent.")
         self.boards(settings)
+        super().check(settings)
+
+    def unused(self, settings: Settings) -> dict[str, str]:
+        reasons = {}
+        if "step" not in settings.events:
+            reasons["step_reward"] = f"{settings.title} has no reward for a step; see --reward"
+        if self.curriculum != "iee":
+            reasons["expand_at"] = "a fixed board never expands"
+        if not settings.has_opponents:
+            reasons["opponent"] = f"{settings.title} trains alone"
+        if SELF not in map(plain, self.opponent):
+            reasons["pool"] = "self is not among the opponents"
+        return reasons
+
+    def reward_weights(self, settings: Settings) -> dict[str, float]:
+        for_steps = {"step": self.step_reward} if "step" in settings.events else {}
+        return for_steps | super().reward_weights(settings)
+
+    def aids(self, settings: Settings) -> tuple[str, ...]:
+        return settings.encoding(self.encoding).aids + (("mask",) if self.mask else ())
 
     def describe(self, settings: Settings) -> str:
         if not settings.has_opponents:

@@ -1,270 +1,228 @@
-"""Proximal policy optimisation (Schulman and others, 2017) with an action mask, for every game."""
+"""PPO's loop: play a rollout in many games at once, then take a few epochs of gradient steps on it."""
 
-import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
+from ai.agents.aids import aided_mask
 from ai.agents.bot import Bot
-from ai.agents.registry import load_player
-from ai.agents.sampling import sample, softmax
-from ai.agents.spec import BotSpec, encoding_of
+from ai.agents.networks import Weights
+from ai.agents.sampling import masked_softmax, sample
+from ai.agents.spec import POLICY, BotSpec
+from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners import curriculum
-from ai.learners.learner import PlayerLoader, Progress
+from ai.learners.learner import PlayerLoader, Progress, prefixed, run_test, under
+from ai.learners.optimisers import Adam, load_arrays, to_arrays
+from ai.learners.ppo import checkpoint
 from ai.learners.ppo.config import PPO
+from ai.learners.ppo.loss import Experience, generalised_advantages, ppo_loss
+from ai.learners.ppo.network import ActorCritic
 from ai.learners.ppo.opponents import Opponents
-from ai.learners.torch_setup import Optimised, choose_device, half_precision, prefixed, set_weights, under, weights_of
+from ai.learners.torch_setup import choose_device, uses_bfloat16
 from game.core.batch import GameBatch
-from game.core.encoding import Observation
-from game.core.evaluation import Results, evaluate
 from game.core.kernel import Array
-from game.core.players import Script
 from game.core.rng import game_seeds
 from game.core.settings import Settings
 from game.core.view import PLAYING
 from game.options.errors import UserError
 
-VALUE_WEIGHT = 0.5
 MAX_GRAD_NORM = 0.5
-LAST_SHARE = 0.05  # of the learning rate and the entropy reward, at the end of the budget
+FINAL_SHARE = 0.05  # of the learning rate and the entropy coefficient, at the end of the budget
 UPDATES_BETWEEN_SELVES = 20
+MASKED_LOGIT = np.float32(-1e9)
 
 
-class Network(nn.ModuleList):
-    """A score for each action, then the state's value."""
-
-    def __init__(self, sizes: list[int]) -> None:
-        super().__init__(nn.Linear(inputs, outputs) for inputs, outputs in itertools.pairwise(sizes))
-        for layer in self:
-            assert isinstance(layer, nn.Linear)
-            nn.init.orthogonal_(layer.weight, 0.01 if layer is self[-1] else math.sqrt(2))
-            nn.init.zeros_(layer.bias)
-
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        *hidden, last = self
-        for layer in hidden:
-            values = layer(values).relu_()
-        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for the value
-            outputs: torch.Tensor = last(values.float())
-        return outputs
-
-
-def advantages(reward: Array, value: Array, ended: Array, discount: float, smoothing: float) -> Array:
-    """Generalised advantage estimation, by step and game. `value` has one more row, for the states after the last."""
-    advantage, carried = np.empty_like(reward), np.float32(0)
-    for step in reversed(range(len(reward))):
-        goes_on = discount * ~ended[step]
-        td_error = reward[step] + goes_on * value[step + 1] - value[step]
-        advantage[step] = carried = td_error + goes_on * smoothing * carried
-    return advantage
-
-
-def inherited_weights(settings: Settings, config: PPO, load_player: PlayerLoader) -> dict[str, Array]:
+def inherited_weights(settings: Settings, config: PPO, load_player: PlayerLoader) -> Weights:
     """Those of the bot that a run is to start from."""
     bot = load_player(config.start_from, settings)
-    if not isinstance(bot, Bot) or not bot.spec.is_policy:
+    if not isinstance(bot, Bot) or (bot.spec.network, bot.spec.output) != ("relu-mlp", POLICY):
         raise UserError(f"start-from needs a ppo bot or run, and '{config.start_from}' is not one.")
-    hidden, layers = len(bot.weights["0.bias"]), len(bot.weights) // 2 - 1
-    if (hidden, layers) != (config.hidden, config.layers):
-        raise UserError(f"To start from '{config.start_from}', set --hidden {hidden} --layers {layers} to match it.")
+    hidden = len(bot.weights["0.bias"])
+    layers = len(bot.weights) // 2 - 1
+    if (bot.encoding.name, hidden, layers) != (config.encoding, config.hidden, config.layers):
+        flags = f"--encoding {bot.encoding.name} --hidden {hidden} --layers {layers}"
+        raise UserError(f"To start from '{config.start_from}', set {flags} to match it.")
     return bot.weights
 
 
 @dataclass
 class Counters:
-    games: int = 0
-    seeded: int = 0
+    games: int = 0  # finished
+    dealt: int = 0  # begun
     steps: int = 0
     updates: int = 0
-    stage: int = 0
-    entropy: float = 0.0
+    stage: int = 0  # of the curriculum
+    entropy: float = 0.0  # in the last update
 
 
 class Learner:
-    def __init__(self, settings: Settings, config: PPO, seed: int, load_player: PlayerLoader = load_player) -> None:
-        self.settings, self.config, self.seed = settings, config, seed
+    def __init__(self, settings: Settings, config: PPO, seed: int, load_player: PlayerLoader) -> None:
+        self.settings = settings
+        self.config = config
+        self.seed = seed
         self.boards = curriculum.boards(config.curriculum, settings)
-        self.encoding = encoding_of(config.learner, settings)
+        self.encoding = settings.encoding(config.encoding)
         self.count = Counters()
         self.random = np.random.default_rng(seed)
-        self.batch = GameBatch(settings, config.side_by_side)
-        self.seats = np.zeros(config.side_by_side, np.int64)
-        self._set_up(choose_device(config.device, self._rehearsal))
+        self.device = choose_device(config.device)
+        self.bfloat16 = uses_bfloat16(self.device)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            self.network = ActorCritic(
+                [self.encoding.size, *[config.hidden] * config.layers, self.encoding.outputs + 1]
+            )
         if config.start_from:
             set_weights(self.network, inherited_weights(settings, config, load_player))
-        self.rivals = Opponents(settings, config, self.batch, self.bot().but(draws=True), load_player)
+        self.network.to(self.device)
+        self.optimiser = Adam(self.network.parameters(), eps=1e-5)
+        shape = (config.rollout + 1, config.side_by_side, self.encoding.size)
+        self.inputs = torch.zeros(shape, dtype=torch.bfloat16 if self.bfloat16 else torch.float32, device=self.device)
+        self.batch = GameBatch(settings, config.side_by_side)
+        self.seats = np.zeros(config.side_by_side, np.int64)  # the learner's, by game
+        self.opponents = Opponents(config, self.batch, self.bot().but(stochastic=True), load_player)
         self._start_stage()
 
-    def _set_up(self, device: str) -> None:
-        config, encoding = self.config, self.encoding
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(self.seed)
-            self.network = Network([encoding.size, *[config.hidden] * config.layers, encoding.outputs + 1])
-        self.device = device
-        self.model = Optimised(self.network.to(device), config.learning_rate, eps=1e-5)
-        with half_precision(device):
-            precision = (torch.ones(1, 1) @ torch.ones(1, 1)).dtype
-        self.seen = torch.zeros(config.rollout + 1, config.side_by_side, encoding.size, dtype=precision, device=device)
-
-    def _rehearsal(self, device: str) -> Callable[[], object]:
-        self._set_up(device)
-        observation = Observation(*map(np.ones_like, self.encoding.blank(self.config.side_by_side)))
-        blank = np.zeros((self.config.rollout, self.config.side_by_side), np.float32)
-        action_mask = np.ones((*blank.shape, self.encoding.outputs), np.bool_)
-
-        def work() -> None:
-            with half_precision(device):
-                for step in range(self.config.rollout):
-                    self._judge(observation, step)
-            self.update(action_mask, blank.astype(np.int64), blank, blank, blank, np.random.default_rng(0))
-
-        return work
-
     def _start_stage(self) -> None:
+        batch = self.batch
         boards = self.config.boards(self.boards[self.count.stage])
         for index, board in enumerate(boards):
-            self.batch.configure(board, self.batch.all_games[index :: len(boards)])
-        self.batch.reward_steps(self.config.step_reward)
-        self._reset(self.batch.all_games)
+            batch.configure(board, batch.all_games[index :: len(boards)])
+        batch.set_reward(self.config.reward_weights(self.settings))
+        self._reset(batch.all_games)
 
     def _reset(self, games: Array) -> None:
-        self.batch.reset(games, game_seeds("train", self.seed, len(games), self.count.seeded))
-        self.seats[games] = self.rivals.seat(games, self.random)
-        self.count.seeded += len(games)
+        self.batch.reset(games, game_seeds("train", self.seed, len(games), self.count.dealt))
+        self.seats[games] = self.opponents.seat(games, self.random)
+        self.count.dealt += len(games)
 
     @torch.no_grad()
-    def _judge(self, observation: Observation, step: int) -> Array:
-        seen = self.seen[step, : len(observation.inputs)].copy_(torch.from_numpy(observation.inputs))
-        outputs: Array = self.network(seen).cpu().numpy()
-        return outputs
+    def _forward(self, inputs: Array, step: int) -> tuple[Array, Array]:
+        """Keeps the inputs as those of this step of the rollout. Returns logits and values."""
+        kept = self.inputs[step, : len(inputs)].copy_(torch.from_numpy(inputs))
+        logits, values = self.network(kept)
+        return logits.cpu().numpy(), values.cpu().numpy()
 
-    def roll_out(self) -> tuple[Array, ...]:
-        """Plays every game for `rollout` steps. Returns the arguments of `update`, each by step and game."""
-        config, batch, games = self.config, self.batch, self.batch.all_games
+    def _values(self, games: Array) -> Array:
+        observation = self.encoding.observe(self.batch.view(games, self.seats[games]))
+        return self._forward(observation.inputs, self.config.rollout)[1]
+
+    def collect_rollout(self) -> Experience:
+        config, batch, seats = self.config, self.batch, self.seats
+        games = batch.all_games
         shape = (config.rollout, len(games))
-        action_mask, ended = np.ones((*shape, self.encoding.outputs), np.bool_), np.empty(shape, np.bool_)
-        action, chance, reward = np.empty(shape, np.int64), np.empty(shape, np.float32), np.empty(shape, np.float32)
-        value, observation = np.empty((config.rollout + 1, len(games)), np.float32), self.encoding.blank(len(games))
+        action_masks = np.ones((*shape, self.encoding.outputs), np.bool_)
+        actions = np.empty(shape, np.int64)
+        probs = np.empty(shape, np.float32)
+        rewards = np.empty(shape, np.float32)
+        dones = np.empty(shape, np.bool_)
+        values = np.empty((config.rollout + 1, len(games)), np.float32)
+        observation = self.encoding.blank(len(games))
         for step in range(config.rollout):
-            outputs = self._judge(self.encoding.observe(batch.view(games, self.seats), observation), step)
+            view = batch.view(games, seats)
+            self.encoding.observe(view, into=observation)
             if config.mask:
-                action_mask[step] = observation.action_mask
-            chances = softmax(outputs[:, :-1], action_mask[step])
-            action[step] = sample(chances, self.random.random(len(games)))
-            chance[step], value[step] = chances[games, action[step]], outputs[:, -1]
-            batch.actions[games, self.seats] = observation.action_map[games, action[step]]
-            self.rivals.act()
+                action_masks[step] = aided_mask(self.settings, self.encoding, view, observation, search=False)
+            logits, values[step] = self._forward(observation.inputs, step)
+            policy = masked_softmax(logits, action_masks[step])
+            actions[step] = sample(policy, self.random.random(len(games)))
+            probs[step] = policy[games, actions[step]]
+            batch.actions[games, seats] = observation.action_map[games, actions[step]]
+            self.opponents.act()
             batch.step(games)
-            reward[step] = batch.rewards[games, self.seats] / batch.engine.return_scale
-            endings = batch.endings[games, self.seats]
-            ended[step] = endings != PLAYING
-            if len(cut := np.flatnonzero(endings == batch.engine.truncation)):
-                last_sight = self.encoding.observe(batch.view(cut, self.seats[cut]))
-                reward[step, cut] += config.discount * self._judge(last_sight, -1)[:, -1]
+            rewards[step] = batch.rewards[games, seats] / batch.engine.return_scale
+            endings = batch.endings[games, seats]
+            dones[step] = endings != PLAYING
+            if len(truncated := np.flatnonzero(endings == batch.engine.truncation)):
+                rewards[step, truncated] += config.discount * self._values(truncated)
             if len(finished := np.flatnonzero(endings)):
                 self.count.games += len(finished)
                 self._reset(finished)
-        value[-1] = self._judge(self.encoding.observe(batch.view(games, self.seats), observation), -1)[:, -1]
-        advantage = advantages(reward, value, ended, config.discount, config.smoothing)
-        return action_mask, action, chance, advantage, advantage + value[:-1]
+        values[-1] = self._values(games)
+        advantages = generalised_advantages(rewards, values, dones, config.discount, config.smoothing)
+        returns = advantages + values[:-1]
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        logit_masks = np.where(action_masks, np.float32(0), MASKED_LOGIT)
+        columns = (logit_masks, actions, probs, advantages, returns)
+        return Experience(*(torch.from_numpy(column).flatten(0, 1).to(self.device) for column in columns))
 
-    def update(
-        self,
-        action_mask: Array,
-        action: Array,
-        chance: Array,
-        advantage: Array,
-        target: Array,
-        random: np.random.Generator,
-    ) -> float:
-        """Returns the policy's entropy."""
+    def update(self, experience: Experience) -> None:
         config = self.config
-        share = max(LAST_SHARE, 1 - self.count.steps / config.steps)
-        self.model.learning_rate = config.learning_rate * share
-        advantage = (advantage - advantage.mean()) / (advantage.std() + 1e-8)
-        barred = np.where(action_mask, np.float32(0), np.float32(-1e9))
-        columns = [self.seen[:-1].flatten(0, 1)] + [
-            torch.from_numpy(column).flatten(0, 1).to(self.device)
-            for column in (barred, action, chance, advantage, target)
-        ]
+        annealed = max(FINAL_SHARE, 1 - self.count.steps / config.steps)
+        inputs = self.inputs[:-1].flatten(0, 1)
         for _ in range(config.epochs):
-            for rows in torch.from_numpy(random.permutation(action.size)).to(self.device).split(config.batch):
-                seen, bar, taken, old_chance, gain, wanted = (column.index_select(0, rows) for column in columns)
-                with half_precision(self.device):
-                    outputs = self.network(seen)
-                log_chances = (outputs[:, :-1] + bar).T.log_softmax(0)  # along the long axis, which vectorises
-                chances = log_chances.exp()
-                ratio = chances.gather(0, taken[None])[0] / old_chance
-                clipped = torch.min(ratio * gain, ratio.clamp(1 - config.clip, 1 + config.clip) * gain).mean()
-                entropy = -(chances * log_chances).sum() / len(rows)
-                value_error = nn.functional.mse_loss(outputs[:, -1], wanted)
-                self.model.descend(
-                    VALUE_WEIGHT * value_error - clipped - config.entropy * share * entropy, MAX_GRAD_NORM
-                )
-        return entropy.item()
-
-    def test(self) -> Results:
-        config, board = self.config, self.boards[self.count.stage]
-        seeds = game_seeds("test", self.seed, config.test_games, self.count.updates * config.test_games)
-        return evaluate(board, self.bot(), [Script(board, "scripted")], seeds)
+            order = torch.from_numpy(self.random.permutation(len(inputs))).to(self.device)
+            for rows in order.split(config.batch):
+                minibatch = Experience(*(column.index_select(0, rows) for column in experience))
+                with torch.autocast("cpu", enabled=self.bfloat16):
+                    logits, values = self.network(inputs.index_select(0, rows))
+                loss, entropy = ppo_loss(logits, values, minibatch, config.clip, config.entropy * annealed)
+                self.network.zero_grad()
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRAD_NORM)
+                self.optimiser.step(config.learning_rate * annealed)
+        self.count.entropy = entropy.item()
+        self.count.steps += len(inputs)
+        self.count.updates += 1
 
     def train(self, budget: int) -> Iterator[Progress]:
         config, count = self.config, self.count
-        between_tests = math.ceil(config.steps / config.tests)
+        period = math.ceil(config.steps / config.tests)
         while count.steps < budget:
-            with half_precision(self.device):
-                action_mask, action, chance, advantage, target = self.roll_out()
-            count.entropy = self.update(action_mask, action, chance, advantage, target, self.random)
-            tests_before, count.steps = count.steps // between_tests, count.steps + action.size
-            count.updates += 1
-            if self.rivals.selves and count.updates % UPDATES_BETWEEN_SELVES == 0:
-                self.rivals.remember(self.bot().but(draws=True), count.updates // UPDATES_BETWEEN_SELVES)
+            steps_before = count.steps
+            with torch.autocast("cpu", enabled=self.bfloat16):
+                experience = self.collect_rollout()
+            self.update(experience)
+            if self.opponents.selves and count.updates % UPDATES_BETWEEN_SELVES == 0:
+                self.opponents.remember(self.bot().but(stochastic=True), count.updates // UPDATES_BETWEEN_SELVES)
             test = None
-            if count.updates == 1 or count.steps // between_tests > tests_before or count.steps >= budget:
-                test = self.test()
+            if count.updates == 1 or count.steps // period > steps_before // period or count.steps >= budget:
+                test = run_test(self.bot(), self.seed, config.test_games, count.updates * config.test_games)
                 if count.stage + 1 < len(self.boards) and curriculum.mastered(test, config.expand_at):
                     count.stage += 1
                     self._start_stage()
-            yield Progress(
-                count.steps, count.games, count.steps, self.boards[count.stage], test, {"entropy": count.entropy}
-            )
-
-    def _live_arrays(self) -> dict[str, Array]:
-        return self.batch.arrays() | {"seats": self.seats, "seating": self.rivals.seating}
+            metrics = {"entropy": count.entropy}
+            yield Progress(count.steps, count.games, count.steps, self.boards[count.stage], test, metrics)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        arrays = self.model.arrays() | prefixed("table", self._live_arrays())
-        for place, bot in enumerate(self.rivals.selves):
+        arrays = prefixed("network", weights_of(self.network)) | to_arrays(self.optimiser.tensors())
+        arrays |= prefixed("games", self.batch.state_dict()) | {"seats": self.seats, "seating": self.opponents.seating}
+        for place, bot in enumerate(self.opponents.selves):
             arrays |= prefixed(f"self{place}", bot.weights)
-        return arrays, {"count": asdict(self.count), "random": self.random.bit_generator.state}
+        counters = {"count": asdict(self.count), "random": self.random.bit_generator.state}
+        return arrays, counters | {"version": checkpoint.FORMAT.version}
 
     def restore(self, arrays: dict[str, Array], counters: dict[str, Any]) -> None:
-        self.model.restore(arrays)
-        for name, live in self._live_arrays().items():
-            live[...] = arrays[f"table/{name}"]
-        self.rivals.selves = [
-            Bot(bot.spec, under(f"self{place}", arrays)) for place, bot in enumerate(self.rivals.selves)
-        ]
+        arrays = checkpoint.FORMAT.upgrade(checkpoint.Saved(arrays, self.batch), counters.get("version", 1)).arrays
+        set_weights(self.network, under("network", arrays))
+        load_arrays(self.optimiser.tensors(), arrays)
+        self.batch.load_state_dict(under("games", arrays))
+        self.seats[:] = arrays["seats"]
+        self.opponents.seating[:] = arrays["seating"]
+        selves = enumerate(self.opponents.selves)
+        self.opponents.selves = [Bot(bot.spec, under(f"self{place}", arrays)) for place, bot in selves]
         self.count = Counters(**counters["count"])
         self.random.bit_generator.state = counters["random"]
 
     def bot(self) -> Bot:
         config, count, settings = self.config, self.count, self.settings
         spec = BotSpec(
-            "ppo",
-            settings,
-            self.boards[count.stage],
-            count.games,
-            count.steps,
-            config.discount,
-            step_reward=config.step_reward if settings.rewards_steps else None,
+            learner=config.learner,
+            settings=settings,
+            board=self.boards[count.stage],
+            encoding_name=self.encoding.name,
+            encoding_version=self.encoding.version,
+            network="relu-mlp",
+            output=POLICY,
+            games=count.games,
+            steps=count.steps,
+            discount=config.discount,
+            reward=config.reward_weights(settings),
             return_scale=settings.engine.return_scale,
             mask=config.mask,
-            draws=settings.needs_chance,
+            stochastic=settings.needs_chance,
         )
         return Bot(spec, weights_of(self.network))

@@ -4,16 +4,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ai.learners.config import Config
+from ai.learners.qlearning.exploration import EXPLORATIONS
 from game.bomberman.settings import Bomberman
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import option
-
-EXPLORATIONS = (
-    "random-walk", "greedy", "epsilon-greedy", "diminishing", "error-driven", "td-error", "max-boltzmann",
-    "error-boltzmann",
-)  # fmt: skip
-
 
 if TYPE_CHECKING:
     from ai.learners.learner import Learner, PlayerLoader
@@ -21,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class QLearning(Config):
-    exploration: str = option("max-boltzmann", "How it picks actions while it trains.", choices=EXPLORATIONS)
+    exploration: str = option("max-boltzmann", "How it picks actions while it trains.", choices=tuple(EXPLORATIONS))
     generations: int = option(100, "Rounds of training games, each followed by a test.", 1, 1_000_000, paper=True)
     training_games: int = option(10_000, "Games in a generation.", 1, 10_000_000, paper=True)
     test_games: int = option(100, "Greedy games, without learning, after each generation.", 1, 100_000, paper=True)
@@ -38,12 +33,19 @@ class QLearning(Config):
 
     learner = "qlearning"
     title = "Q-learning"
+    about = "The Bomberman thesis's learner: a million games, in under a minute."
     unit = "generations"
     method = "exploration"
 
     def check(self, settings: Settings) -> None:
-        if settings != Bomberman(rules="thesis"):
+        if not (isinstance(settings, Bomberman) and settings.rules == "thesis"):
             raise UserError("qlearning plays Bomberman under the thesis rules only. Use --learner ppo.")
+        super().check(settings)
+
+    def unused(self, settings: Settings) -> dict[str, str]:
+        read = EXPLORATIONS[self.exploration].settings
+        others = {name for method in EXPLORATIONS.values() for name in method.settings if name not in read}
+        return dict.fromkeys(others, f"{self.exploration} does not use it")
 
     def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
         from ai.learners.qlearning.learner import Learner

@@ -1,91 +1,100 @@
 """The thesis's exploration methods (its section 4), and the one that it proposes.
 
-Each is the same rule with other numbers: with chance ε draw from softmax(Q ÷ T), otherwise take the favourite action.
-An infinite T makes the draw uniform.
+Each gives ε and T for a generation. `ai.agents.sampling.explore` then draws from softmax(Q ÷ T) with chance ε, and
+otherwise takes the greedy action.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
-import numpy as np
-
-from ai.learners.qlearning.config import QLearning
-from game.core.kernel import Array, Record, inner_kernel, kernel
-from game.core.rng import uniform
+UNIFORM = math.inf  # as a temperature
 
 
-def schedule(config: QLearning, generation: int, errors: Sequence[float]) -> tuple[float, float]:
-    """ε and T for a generation, counted from 0. `errors` are the earlier generations' mean sums of |δ|."""
-    last = config.generations - 1
-    generation = min(generation, last)  # a run that is trained further keeps its last values
-    epsilon = {
-        "random-walk": 1.0,
-        "greedy": 0.0,
-        "epsilon-greedy": config.epsilon,
-        "diminishing": max(config.min_epsilon, config.epsilon * (1 - generation / config.generations)),
-        "error-driven": error_driven(config, errors),
-        "td-error": config.td_epsilon,
-        "max-boltzmann": config.epsilon,
-        "error-boltzmann": error_driven(config, errors),
-    }[config.exploration]
-    cooled = config.temperature + (config.final_temperature - config.temperature) * generation / max(last, 1)
-    return epsilon, cooled if config.exploration.endswith("boltzmann") else math.inf
+class Constants(Protocol):
+    """The part of the learner's settings that the methods read."""
+
+    @property
+    def epsilon(self) -> float: ...
+    @property
+    def min_epsilon(self) -> float: ...
+    @property
+    def td_epsilon(self) -> float: ...
+    @property
+    def temperature(self) -> float: ...
+    @property
+    def final_temperature(self) -> float: ...
+    @property
+    def printed_ratio(self) -> bool: ...
 
 
-def error_driven(config: QLearning, errors: Sequence[float]) -> float:
+class Generation(NamedTuple):
+    number: int  # from 0
+    total: int
+    errors: Sequence[float]  # the mean sum of |δ| over a game, in each of the last two generations
+
+
+class Exploration(NamedTuple):
+    epsilon: float
+    temperature: float = UNIFORM
+
+
+def random_walk(constants: Constants, generation: Generation) -> Exploration:
+    return Exploration(1.0)
+
+
+def greedy(constants: Constants, generation: Generation) -> Exploration:
+    return Exploration(0.0)
+
+
+def epsilon_greedy(constants: Constants, generation: Generation) -> Exploration:
+    return Exploration(constants.epsilon)
+
+
+def diminishing(constants: Constants, generation: Generation) -> Exploration:
+    epsilon = constants.epsilon * (1 - generation.number / generation.total)
+    return Exploration(max(constants.min_epsilon, epsilon))
+
+
+def error_driven(constants: Constants, generation: Generation) -> Exploration:
     """Equation 4.1. As printed it keeps ε near 1; the author's program takes one minus the ratio."""
-    if len(errors) < 2:
-        return config.epsilon
-    ratio = min(errors[-2:]) / max(*errors[-2:], 1e-30)
-    return max(config.min_epsilon, ratio if config.printed_ratio else 1 - ratio)
+    if len(generation.errors) < 2:
+        return Exploration(constants.epsilon)
+    ratio = min(generation.errors) / max(*generation.errors, 1e-30)
+    epsilon = ratio if constants.printed_ratio else 1 - ratio
+    return Exploration(max(constants.min_epsilon, epsilon))
 
 
-@inner_kernel
-def favourite(outputs: Array, actions: int) -> int:
-    """The highest Q. With an error range for each action after the Qs, the highest reach (algorithm 4.7)."""
-    best, best_reach = 0, -np.inf
-    for action in range(actions):
-        reach = outputs[action]
-        if len(outputs) > actions:
-            reach += np.sqrt(max(outputs[actions + action], np.float32(0)))
-        if reach > best_reach:
-            best, best_reach = action, reach
-    return best
+def td_error(constants: Constants, generation: Generation) -> Exploration:
+    """Algorithm 4.7. The network also learns each action's |δ|, and the greedy action adds its root to Q."""
+    return Exploration(constants.td_epsilon)
 
 
-@inner_kernel
-def boltzmann(outputs: Array, temperature: float, chances: Array) -> None:
-    highest, total = outputs[0], 0.0
-    for action in range(len(chances)):
-        highest = max(highest, outputs[action])
-    for action in range(len(chances)):
-        chances[action] = np.exp(np.float32((outputs[action] - highest) / temperature))
-        total += chances[action]
-    for action in range(len(chances)):
-        chances[action] /= total
+def max_boltzmann(constants: Constants, generation: Generation) -> Exploration:
+    cooling = (constants.final_temperature - constants.temperature) * generation.number / max(generation.total - 1, 1)
+    return Exploration(constants.epsilon, constants.temperature + cooling)
 
 
-@inner_kernel
-def explore(outputs: Array, epsilon: float, temperature: float, rng: Record, chances: Array) -> int:
-    """`chances` is working space with a place for each action."""
-    if uniform(rng) >= epsilon:
-        return favourite(outputs, len(chances))
-    boltzmann(outputs, temperature, chances)
-    left = uniform(rng)
-    for action in range(len(chances)):
-        left -= chances[action]
-        if left < 0:
-            return action
-    return len(chances) - 1
+def error_boltzmann(constants: Constants, generation: Generation) -> Exploration:
+    """The thesis's proposed next step."""
+    return Exploration(error_driven(constants, generation).epsilon, max_boltzmann(constants, generation).temperature)
 
 
-@kernel
-def action_probabilities(outputs: Array, actions: int, epsilon: float, temperature: float) -> Array:
-    """How likely `explore` is to choose each action, for each row of outputs."""
-    chances = np.empty((len(outputs), actions))
-    for row in range(len(outputs)):
-        boltzmann(outputs[row], temperature, chances[row])
-        for action in range(actions):
-            chances[row, action] *= epsilon
-        chances[row, favourite(outputs[row], actions)] += 1 - epsilon
-    return chances
+class Method(NamedTuple):
+    schedule: Callable[[Constants, Generation], Exploration]
+    settings: tuple[str, ...] = ()  # the constants that it reads
+    learns_errors: bool = False
+
+
+_ERROR_SETTINGS = ("epsilon", "min_epsilon", "printed_ratio")
+_TEMPERATURES = ("temperature", "final_temperature")
+EXPLORATIONS = {
+    "random-walk": Method(random_walk),
+    "greedy": Method(greedy),
+    "epsilon-greedy": Method(epsilon_greedy, ("epsilon",)),
+    "diminishing": Method(diminishing, ("epsilon", "min_epsilon")),
+    "error-driven": Method(error_driven, _ERROR_SETTINGS),
+    "td-error": Method(td_error, ("td_epsilon",), learns_errors=True),
+    "max-boltzmann": Method(max_boltzmann, ("epsilon", *_TEMPERATURES)),
+    "error-boltzmann": Method(error_boltzmann, (*_ERROR_SETTINGS, *_TEMPERATURES)),
+}

@@ -5,15 +5,40 @@ A step adds x ⊗ d to the first layer, and few inputs change from one turn to t
 The result is that of plain gradient descent.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from game.core.kernel import Array, Record, gather_bits, vector_kernel
+from game.core.kernel import Array, gather_bits, vector_kernel
 
 LINE = 16  # floats in a cache line
 WORD = 64
+
+
+class Perceptron:
+    """The fields of `perceptron_type`, whose sizes depend on the network's."""
+
+    first: Array  # weights, by input and unit, less what is owed
+    first_bias: Array
+    second: Array  # weights, by output and unit
+    second_bias: Array
+    real: Array  # 1 for each unit, or 0 for padding
+    owed: Array
+    sums: Array  # what each unit's sigmoid is given
+    # For the state s, and for the next one
+    x: Array
+    hidden: Array
+    out: Array
+    next_x: Array
+    next_hidden: Array
+    next_out: Array
+    errors: Array  # by output
+    # Which inputs differ between the two
+    differs: Array
+    changed: Array
+    changes: int
 
 
 def perceptron_type(inputs: int, hidden: int, outputs: int) -> np.dtype[Any]:
@@ -21,11 +46,13 @@ def perceptron_type(inputs: int, hidden: int, outputs: int) -> np.dtype[Any]:
 
     The hidden layer is padded to whole cache lines with units that are held at 0.
     """
-    units, slots, f = -(-hidden // LINE) * LINE, -(-inputs // WORD) * WORD, np.float32
+    units = math.ceil(hidden / LINE) * LINE
+    slots = math.ceil(inputs / WORD) * WORD
+    f = np.float32
     return np.dtype(
         [
             ("first", f, (inputs, units)), ("first_bias", f, units), ("second", f, (outputs, units)),
-            ("real", f, units),  # 1, or 0 for padding
+            ("real", f, units),
             ("owed", f, units), ("sums", f, units), ("hidden", f, units), ("next_hidden", f, units),
             ("x", f, slots), ("next_x", f, slots), ("differs", np.uint8, slots),
             ("changed", np.int32, inputs), ("changes", np.int32),
@@ -66,7 +93,7 @@ def sigmoid(z: np.float32) -> np.float32:
 
 
 @vector_kernel
-def forward(net: Record, hidden: Array, out: Array) -> None:
+def forward(net: Perceptron, hidden: Array, out: Array) -> None:
     """From the hidden layer's sums on."""
     for unit in range(len(net.sums)):
         hidden[unit] = sigmoid(net.sums[unit]) * net.real[unit]
@@ -78,7 +105,7 @@ def forward(net: Record, hidden: Array, out: Array) -> None:
 
 
 @vector_kernel
-def list_changes(net: Record) -> None:
+def list_changes(net: Perceptron) -> None:
     """Flags each input that differs in a byte, gathers 64 flags into the bits of a word, and visits the set bits."""
     for i in range(len(net.x)):
         net.differs[i] = net.next_x[i] != net.x[i]
@@ -93,38 +120,39 @@ def list_changes(net: Record) -> None:
 
 
 @vector_kernel
-def look_at_next(net: Record) -> None:
+def forward_next(net: Perceptron) -> None:
     """Moves the hidden sums from `x` to `next_x`, and gives `next_out` under the present weights."""
     list_changes(net)
     for change in range(net.changes):
         i = net.changed[change]
-        was, by = net.x[i], net.next_x[i] - net.x[i]
+        was = net.x[i]
+        by = net.next_x[i] - was
         for unit in range(len(net.sums)):
             net.sums[unit] += by * (net.first[i, unit] + was * net.owed[unit])
     forward(net, net.next_hidden, net.next_out)
 
 
 @vector_kernel
-def descend(net: Record, rate: np.float32) -> None:
+def gradient_step(net: Perceptron, rate: np.float32) -> None:
     """One gradient step on ½ Σ errors² at `x`. The sums, already moved on to `next_x`, follow the new weights."""
     overlap = np.float32(1)  # x · next_x, and 1 for the bias
     for i in range(len(net.x)):
         overlap += net.x[i] * net.next_x[i]
     for output in range(len(net.out)):
-        push = rate * net.errors[output]
-        if push != 0:
+        output_step = rate * net.errors[output]
+        if output_step != 0:
             for unit in range(len(net.sums)):
                 hidden = net.hidden[unit]
-                step = push * net.second[output, unit] * hidden * (np.float32(1) - hidden)
+                step = output_step * net.second[output, unit] * hidden * (np.float32(1) - hidden)
                 net.owed[unit] += step
                 net.sums[unit] += overlap * step
-                net.second[output, unit] += push * hidden
-            net.second_bias[output] += push
+                net.second[output, unit] += output_step * hidden
+            net.second_bias[output] += output_step
             net.errors[output] = 0
 
 
 @vector_kernel
-def move_to_next(net: Record) -> None:
+def move_to_next(net: Perceptron) -> None:
     """Makes `next_x` the present input, with the true weights unchanged, and gives `out`."""
     for change in range(net.changes):
         i = net.changed[change]
@@ -136,13 +164,15 @@ def move_to_next(net: Record) -> None:
 
 
 @vector_kernel
-def settle(net: Record) -> None:
-    """Pays all that is owed and clears the input, so that `first` and `first_bias` are the true weights."""
+def flush_updates(net: Perceptron) -> None:
+    """Adds all that is owed and clears the input, so that `first` and `first_bias` are the true weights."""
     for i in range(len(net.first)):
-        was, net.x[i] = net.x[i], 0
+        was = net.x[i]
+        net.x[i] = 0
         if was != 0:
             for unit in range(len(net.sums)):
                 net.first[i, unit] += was * net.owed[unit]
     for unit in range(len(net.sums)):
         net.first_bias[unit] += net.owed[unit]
-        net.sums[unit], net.owed[unit] = net.first_bias[unit], 0
+        net.sums[unit] = net.first_bias[unit]
+        net.owed[unit] = 0

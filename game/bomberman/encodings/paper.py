@@ -1,39 +1,27 @@
-"""The thesis's encoding (section 2.2): four maps of the 7×7 board.
-
-Every seat sees the board mirrored so that it started at the top left, and its actions are mirrored back.
-"""
+"""The thesis's encoding (section 2.2): four maps of the whole board."""
 
 import functools
 
 import numpy as np
 
-from game.bomberman.rules import fuse_length
+from game.bomberman.encodings.mirror import allow_every_action, mirrored
 from game.bomberman.settings import Bomberman
-from game.bomberman.state import ACTIONS, ARCADE_HEIGHT, ARCADE_WIDTH, THESIS_SIDE, Action
+from game.bomberman.state import ACTIONS, State
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, Record, inner_kernel, kernel
 
 TILE, SELF, ENEMY, DANGER = range(4)
-# By corner and output, the action that the output stands for.
-MIRRORED = np.array([[0, 1, 2, 3, 4, 5], [0, 1, 3, 2, 4, 5], [0, 4, 2, 3, 1, 5], [0, 4, 3, 2, 1, 5]], np.int8)
-assert MIRRORED[3, Action.LEFT] == Action.RIGHT
 
 
 @inner_kernel
-def mirrored(state: Record, seat: int, x: int, y: int) -> tuple[int, int]:
-    corner = state.corner[seat]
-    return state.width - 1 - x if corner >> 1 else int(x), state.height - 1 - y if corner & 1 else int(y)
-
-
-@inner_kernel
-def danger(state: Record, seat: int, x: int, y: int) -> float:
+def danger(state: State, seat: int, x: int, y: int) -> float:
     """Time passed ÷ time needed to explode, negative for one's own bomb."""
-    passed = (fuse_length(state) + 1 - state.fuse[y, x]) / fuse_length(state)
+    passed = (state.rules.fuse + 1 - state.fuse[y, x]) / state.rules.fuse
     return float(-passed if state.owners[y, x] >> seat & 1 else passed)
 
 
 @inner_kernel
-def encode(state: Record, seat: int, maps: Array) -> None:
+def encode(state: State, seat: int, maps: Array) -> None:
     channels, height, width = maps.shape
     for channel in range(SELF, channels):
         for y in range(height):
@@ -53,13 +41,12 @@ def encode(state: Record, seat: int, maps: Array) -> None:
 
 
 @kernel
-def _fill(states: Array, games: Array, seats: Array, observation: Array, action_mask: Array, action_map: Array) -> None:
-    maps = observation.reshape(len(games), 4, states[0].height, states[0].width)
+def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
+    maps = inputs.reshape(len(games), 4, states[0].height, states[0].width)
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
         encode(state, seat, maps[row])
-        for output in range(ACTIONS):
-            action_mask[row, output], action_map[row, output] = True, MIRRORED[state.corner[seat], output]
+        allow_every_action(state, seat, action_mask[row], action_map[row])
 
 
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
@@ -69,12 +56,12 @@ def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
 
 
 @functools.cache
-def paper_encoding(settings: Bomberman) -> Encoding:
-    shape = (ARCADE_HEIGHT, ARCADE_WIDTH) if settings.arcade else (THESIS_SIDE, THESIS_SIDE)
+def encoding(settings: Bomberman) -> Encoding:
+    shape = (settings.rule_set.rules.height, settings.rule_set.rules.width)
     channels = (
-        Channel("tile", shape, signed=True),
-        Channel("self", shape),
-        Channel("enemy", shape),
-        Channel("danger", shape, signed=True),
+        Channel("tile", shape, "The board: floor is 1, a crate 0 and a wall −1.", signed=True),
+        Channel("self", shape, "Where the bot stands."),
+        Channel("enemy", shape, "Where its living rivals stand."),
+        Channel("danger", shape, "Bombs, stronger as the fuse burns down. Its own are negative.", signed=True),
     )
     return Encoding("paper", channels, ACTIONS, _fill, _tiles)

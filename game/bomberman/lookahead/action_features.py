@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from game.bomberman.lookahead.bitboards import ANY, EVERYWHERE, beside, both, either, get, only, where, without
+from game.bomberman.bitboards import ANY, EVERYWHERE, beside, both, either, get, only, where, without
 from game.bomberman.lookahead.forecast import (
     FORECAST,
+    Forecast,
     burns_in,
     destination,
     escapes,
@@ -16,10 +17,10 @@ from game.bomberman.lookahead.forecast import (
     urgency,
 )
 from game.bomberman.lookahead.pathfinding import note_digging, note_rivals, note_ways
-from game.bomberman.state import ACTIONS, BOMB, WAIT
-from game.core.kernel import Array, Record, inner_kernel, kernel, pasted_kernel
+from game.bomberman.state import ACTIONS, BOMB, WAIT, State
+from game.core.kernel import Array, inner_kernel, kernel, pasted_kernel
 
-OUTLOOK = (
+FEATURES = (
     "safe",  # a way out from all known bombs remains
     "wary",  # and still does if every close rival bombs right now
     "room",  # how many survivable cells are within three more turns
@@ -31,8 +32,8 @@ OUTLOOK = (
     "squeeze",  # how little room the worst-off close rival has afterwards
     "traps",  # a close rival has no way out
 )
-SAFE, WARY, ROOM, HEAT, SHELTER, DIG, ITEM, RIVAL, SQUEEZE, TRAPS = range(len(OUTLOOK))
-_COLUMNS = len(OUTLOOK)
+SAFE, WARY, ROOM, HEAT, SHELTER, DIG, ITEM, RIVAL, SQUEEZE, TRAPS = range(len(FEATURES))
+_COLUMNS = len(FEATURES)
 CLOSE = 5  # steps within which a rival is reckoned with
 
 
@@ -43,12 +44,12 @@ def workspace() -> tuple[Array, Array]:
 
 
 @inner_kernel
-def apart(state: Record, seat: int, other: int) -> int:
+def apart(state: State, seat: int, other: int) -> int:
     return int(abs(state.x[seat] - state.x[other]) + abs(state.y[seat] - state.y[other]))
 
 
 @inner_kernel
-def close_rivals(state: Record, seat: int) -> int:
+def close_rivals(state: State, seat: int) -> int:
     """A bit for each."""
     close = 0
     for other in range(state.seats):
@@ -57,7 +58,7 @@ def close_rivals(state: Record, seat: int) -> int:
 
 
 @inner_kernel
-def least_room(state: Record, rivals: int, forecast: Record) -> int:
+def least_room(state: State, rivals: int, forecast: Forecast) -> int:
     least = 100
     for rival in range(state.seats):
         if rivals >> rival & 1:
@@ -67,24 +68,27 @@ def least_room(state: Record, rivals: int, forecast: Record) -> int:
 
 
 @pasted_kernel
-def note_surroundings(state: Record, seat: int, forecast: Record, outlook: Array) -> None:
-    x, y, free = state.x[seat], state.y[seat], open_cells(state)
+def note_surroundings(state: State, seat: int, forecast: Forecast, features: Array) -> None:
+    x, y = state.x[seat], state.y[seat]
+    free = open_cells(state)
     for action in range(ACTIONS):
         for column in range(_COLUMNS):
-            outlook[action, column] = 0
-    note_ways(without(EVERYWHERE, get(forecast.threatened, 0)), 1.0, free, x, y, outlook[:, SHELTER])
-    note_ways(where(state.item, ANY), 1.0, free, x, y, outlook[:, ITEM])
-    note_digging(state, seat, forecast.future, outlook[:, DIG])
-    note_rivals(state, seat, outlook[:, RIVAL])
-    outlook[BOMB, DIG], outlook[BOMB, RIVAL] = outlook[WAIT, DIG], outlook[WAIT, RIVAL]  # a bomb is laid here
+            features[action, column] = 0
+    note_ways(without(EVERYWHERE, get(forecast.threatened, 0)), 1.0, free, x, y, features[:, SHELTER])
+    note_ways(where(state.item, ANY), 1.0, free, x, y, features[:, ITEM])
+    note_digging(state, seat, forecast.future, features[:, DIG])
+    note_rivals(state, seat, features[:, RIVAL])
+    for column in (DIG, RIVAL):
+        features[BOMB, column] = features[WAIT, column]  # a bomb is laid here
 
 
 @pasted_kernel
-def look_ahead(state: Record, seat: int, forecasts: Array, outlook: Array) -> int:
-    """Fills a row of `outlook` for each action, and returns a bit for each that has a way out."""
+def look_ahead(state: State, seat: int, forecasts: Array, features: Array) -> int:
+    """Fills a row of `features` for each action, and returns a bit for each that has a way out."""
     allowed = escapes(state, seat, forecasts)
-    note_surroundings(state, seat, forecasts[WAIT], outlook)
-    rivals, ambush = close_rivals(state, seat), forecasts[ACTIONS]
+    note_surroundings(state, seat, forecasts[WAIT], features)
+    rivals = close_rivals(state, seat)
+    ambush = forecasts[ACTIONS]  # if they all bomb now
     their_room = least_room(state, rivals, forecasts[WAIT])
     ambushed = -1  # the action that `ambush` holds the forecast for
     for action in range(ACTIONS):
@@ -97,9 +101,10 @@ def look_ahead(state: Record, seat: int, forecasts: Array, outlook: Array) -> in
             foresee(ambush, state, seat, own, rivals)
             ambushed = own
         left_to_them = least_room(state, rivals, forecast) if own else their_room
-        outlook[action, SAFE] = survives(forecast, x, y)
-        outlook[action, WARY] = survives(ambush if rivals else forecast, x, y)
-        outlook[action, ROOM] = freedom(forecast, only(x, y), 3) / 12
-        outlook[action, HEAT] = urgency(state, burns_in(forecast, x, y))
-        outlook[action, SQUEEZE], outlook[action, TRAPS] = 3 / (3 + left_to_them), left_to_them == 0
+        features[action, SAFE] = survives(forecast, x, y)
+        features[action, WARY] = survives(ambush if rivals else forecast, x, y)
+        features[action, ROOM] = freedom(forecast, only(x, y), 3) / 12
+        features[action, HEAT] = urgency(state, burns_in(forecast, x, y))
+        features[action, SQUEEZE] = 3 / (3 + left_to_them)
+        features[action, TRAPS] = left_to_them == 0
     return allowed

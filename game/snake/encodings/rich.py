@@ -1,7 +1,6 @@
-"""The richer encoding: maps centred on the head and turned so that it faces up, and a look beyond each move.
+"""The aided encoding: maps round the head, and what a search finds beyond each move.
 
-Nothing in it depends on the board's size, so one network plays every board. The outputs turn left, go straight on
-and turn right.
+Nothing in it depends on the board's size, so one network plays every board.
 """
 
 import functools
@@ -9,21 +8,25 @@ import functools
 import numpy as np
 
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, Record, inner_kernel, kernel
-from game.snake.lookahead.pathfinding import FAR, SURVEY, look_beyond
+from game.core.kernel import Array, inner_kernel, kernel
+from game.snake.encodings.heading import OUTPUTS, on_board, tile_at, window_tiles
+from game.snake.lookahead.pathfinding import FAR, SURVEY, Survey, look_beyond
 from game.snake.rules import countdown, kills
 from game.snake.settings import Snake
-from game.snake.state import DX, DY, TURNS, Tile
+from game.snake.state import DX, DY, TURNS, State, Tile
 
 RADIUS = 4
 SIDE = 2 * RADIUS + 1
-MAPS = ("solid", "clearing", "food")
+MAPS = {
+    "solid": "Walls and its own body: all that kills.",
+    "clearing": "Its body: the brighter, the sooner that tile is free again.",
+    "food": "Apples. Golden ones are brighter.",
+}
 SOLID, CLEARING, FOOD = range(len(MAPS))
-OUTPUTS = ("left", "ahead", "right")
-OUTLOOK = ("free", "tail", "slack", "room", "fits", "apple", "golden", "nearest")
-FREE, TAIL, SLACK, ROOM, FITS, APPLE, GOLDEN, NEAREST = range(len(OUTLOOK))
+FEATURES = ("free", "tail", "slack", "room", "fits", "apple", "golden", "nearest")
+FREE, TAIL, SLACK, ROOM, FITS, APPLE, GOLDEN, NEAREST = range(len(FEATURES))
 STATUS = ("fill", "space", "hunger", "food")
-_ALL_MAPS, _MOVES, _COLUMNS = len(MAPS), len(OUTPUTS), len(OUTLOOK)
+_ALL_MAPS, _MOVES, _COLUMNS = len(MAPS), len(OUTPUTS), len(FEATURES)
 _MAP_VALUES = _ALL_MAPS * SIDE * SIDE
 _STATUS_START = _MAP_VALUES + _MOVES * _COLUMNS
 
@@ -34,50 +37,52 @@ def nearness(steps: int) -> float:
 
 
 @inner_kernel
-def draw_maps(state: Record, maps: Array) -> None:
-    ahead_x, ahead_y = DX[state.heading], DY[state.heading]
+def draw_maps(state: State, maps: Array) -> None:
     for row in range(SIDE):
         for column in range(SIDE):
-            ahead, right = RADIUS - row, column - RADIUS
-            x, y = state.x + ahead * ahead_x - right * ahead_y, state.y + ahead * ahead_y + right * ahead_x
-            if not (0 <= x < state.width and 0 <= y < state.height) or state.tile[y, x] == Tile.WALL:
+            x, y = tile_at(state, RADIUS - row, column - RADIUS)
+            if not on_board(state, x, y) or state.tile[y, x] == Tile.WALL:
                 maps[SOLID, row, column] = 1
             elif countdown(state, x, y) > 0:
-                maps[SOLID, row, column], maps[CLEARING, row, column] = 1, nearness(countdown(state, x, y))
+                maps[SOLID, row, column] = 1
+                maps[CLEARING, row, column] = nearness(countdown(state, x, y))
             elif state.tile[y, x] != Tile.EMPTY:
                 maps[FOOD, row, column] = 1 if state.tile[y, x] == Tile.GOLDEN else 0.6
 
 
 @inner_kernel
-def draw_outlook(state: Record, survey: Record, outlook: Array) -> None:
+def draw_features(state: State, survey: Survey, features: Array) -> None:
     for output in range(_MOVES):
         action = TURNS[state.heading, output]
         if kills(state, state.x + DX[action], state.y + DY[action]):
             continue
         look_beyond(survey, state, action)
-        outlook[output, FREE], outlook[output, TAIL] = 1, survey.tail < FAR
-        outlook[output, SLACK] = 1 - nearness(survey.tail) if survey.tail < FAR else 0
-        outlook[output, ROOM] = survey.room / (state.open_area - state.length)
-        outlook[output, FITS] = min(survey.room / state.length, 1)
-        outlook[output, APPLE], outlook[output, GOLDEN] = nearness(survey.apple), nearness(survey.golden)
+        features[output, FREE] = 1
+        features[output, TAIL] = survey.tail < FAR
+        features[output, SLACK] = 1 - nearness(survey.tail) if survey.tail < FAR else 0
+        features[output, ROOM] = survey.room / (state.open_area - state.length)
+        features[output, FITS] = min(survey.room / state.length, 1)
+        features[output, APPLE] = nearness(survey.apple)
+        features[output, GOLDEN] = nearness(survey.golden)
     # Far food makes the moves' nearness almost equal, so the best is also marked outright.
     best = 0.0
     for output in range(_MOVES):
-        best = max(best, outlook[output, APPLE], outlook[output, GOLDEN])
+        best = max(best, features[output, APPLE], features[output, GOLDEN])
     for output in range(_MOVES):
-        outlook[output, NEAREST] = 0 < best <= max(outlook[output, APPLE], outlook[output, GOLDEN])
+        features[output, NEAREST] = 0 < best <= max(features[output, APPLE], features[output, GOLDEN])
 
 
 @kernel
-def _fill(states: Array, games: Array, seats: Array, observation: Array, action_mask: Array, action_map: Array) -> None:
+def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
     survey = np.zeros(1, SURVEY)
     for row, game in enumerate(games):
-        state, values = states[game], observation[row]
+        state = states[game]
+        values = inputs[row]
         for index in range(len(values)):
             values[index] = 0
         draw_maps(state, values[:_MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
-        outlook = values[_MAP_VALUES:_STATUS_START].reshape(_MOVES, _COLUMNS)
-        draw_outlook(state, survey[0], outlook)
+        features = values[_MAP_VALUES:_STATUS_START].reshape(_MOVES, _COLUMNS)
+        draw_features(state, survey[0], features)
         space = max(state.open_area - state.length, 1)
         status = (
             state.length / state.open_area,
@@ -87,30 +92,30 @@ def _fill(states: Array, games: Array, seats: Array, observation: Array, action_
         )
         for index, value in enumerate(status):
             values[_STATUS_START + index] = value
-        cornered = outlook[0, FREE] + outlook[1, FREE] + outlook[2, FREE] == 0
+        cornered = features[0, FREE] + features[1, FREE] + features[2, FREE] == 0
         for output in range(_MOVES):
-            action_mask[row, output], action_map[row, output] = (
-                cornered or outlook[output, FREE] > 0,
-                TURNS[state.heading, output],
-            )
+            action_mask[row, output] = cornered or features[output, FREE] > 0
+            action_map[row, output] = TURNS[state.heading, output]
 
 
-def outlooks(observation: Array) -> Array:
+def move_features(inputs: Array) -> Array:
     """By row, output and column."""
-    return observation[:, _MAP_VALUES:_STATUS_START].reshape(-1, _MOVES, _COLUMNS)
-
-
-def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
-    behind, right = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]
-    ahead_x, ahead_y = DX[state["heading"]], DY[state["heading"]]
-    return state["x"] - behind * ahead_x - right * ahead_y, state["y"] - behind * ahead_y + right * ahead_x
+    return inputs[:, _MAP_VALUES:_STATUS_START].reshape(-1, _MOVES, _COLUMNS)
 
 
 @functools.cache
-def rich_encoding(settings: Snake) -> Encoding:
+def encoding(settings: Snake) -> Encoding:
+    about_search = "Hand-written help: the room, the food and the way to its tail that a search finds beyond each move."
     channels = (
-        *(Channel(name, (SIDE, SIDE)) for name in MAPS),
-        Channel("look-ahead", (len(OUTPUTS), len(OUTLOOK)), columns=OUTLOOK, rows=OUTPUTS),
-        Channel("status", (1, len(STATUS)), columns=STATUS),
+        *(Channel(name, (SIDE, SIDE), about) for name, about in MAPS.items()),
+        Channel("look-ahead", (len(OUTPUTS), len(FEATURES)), about_search, columns=FEATURES, rows=OUTPUTS),
+        Channel(
+            "status",
+            (1, len(STATUS)),
+            "How full the board is, how hungry it is, and how much food there is.",
+            columns=STATUS,
+        ),
     )
-    return Encoding("rich", channels, len(OUTPUTS), _fill, _tiles)
+    return Encoding(
+        "rich", channels, len(OUTPUTS), _fill, functools.partial(window_tiles, RADIUS), aids=("look-ahead",)
+    )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from game.core.kernel import Array, Record, count_bits, inner_kernel, shared_kernel
+from game.core.kernel import Array, count_bits, inner_kernel, shared_kernel
 from game.snake.rules import kills
-from game.snake.state import COLUMNS
+from game.snake.state import COLUMNS, State
 
 _U = np.uint64
 
@@ -23,7 +23,7 @@ def spread(reached: np.uint64, free: np.uint64) -> np.uint64:
 
 
 @shared_kernel
-def count_room(state: Record, x: int, y: int, free: Array, reached: Array) -> int:
+def count_room(state: State, x: int, y: int, free: Array, reached: Array) -> int:
     """From a free tile. `free` and `reached` are working space, with a word for each row."""
     for row in range(state.height):
         bits = _U(0)

@@ -7,12 +7,12 @@ loop that it leaves, or the length reached by a last dash for food if that is mo
 import numpy as np
 
 from game.core.encoding import Observation
-from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, inner_kernel, kernel
 from game.core.view import View
-from game.snake.encodings.rich import ROOM, TAIL, outlooks
-from game.snake.lookahead.pathfinding import SURVEY, enqueue
+from game.snake.encodings.rich import ROOM, TAIL, move_features
+from game.snake.lookahead.pathfinding import SURVEY, Survey, enqueue
 from game.snake.rules import countdown, kills
-from game.snake.state import ACTIONS, DX, DY, Tile
+from game.snake.state import ACTIONS, DX, DY, State, Tile
 
 CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
 BUDGET = 2000  # tiles tried for each move
@@ -20,27 +20,30 @@ LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in 
 
 
 @inner_kernel
-def has_way_on(outlook: Array, state: Record) -> bool:
+def has_way_on(features: Array, state: State) -> bool:
     """The tail can be reached, or there is room to wait until the body has moved out of the way."""
-    room = round(outlook[ROOM] * (state.open_area - state.length))
-    return bool(outlook[TAIL] or room > state.length + state.apples)
+    room = round(features[ROOM] * (state.open_area - state.length))
+    return bool(features[TAIL] or room > state.length + state.apples)
 
 
 @inner_kernel
-def extend_path(survey: Record, state: Record, depth: int, x: int, y: int, eaten: int) -> None:
+def extend_path(survey: Survey, state: State, depth: int, x: int, y: int, eaten: int) -> None:
     enqueue(survey, depth, x, y, depth + 1, eaten + (state.tile[y, x] != Tile.EMPTY))
     survey.way[depth] = 0
 
 
 @inner_kernel
-def longest_future(state: Record, action: int, survey: Record) -> float:
+def longest_future(state: State, action: int, survey: Survey) -> float:
     """A depth-first search over the paths through tiles that are free now."""
-    best, depth = 0.0, 0
+    best = 0.0
+    depth = 0
     time_left = state.patience - state.hunger
     survey.visit += 1
     extend_path(survey, state, 0, state.x + DX[action], state.y + DY[action], 0)
     for _ in range(BUDGET * ACTIONS):
-        x, y, way, eaten = survey.x[depth], survey.y[depth], survey.way[depth], survey.eaten[depth]
+        x, y = survey.x[depth], survey.y[depth]
+        way = survey.way[depth]
+        eaten = survey.eaten[depth]
         best = max(best, state.length + eaten)
         if way == ACTIONS:
             survey.seen[y, x] = 0
@@ -62,18 +65,19 @@ def longest_future(state: Record, action: int, survey: Record) -> float:
 
 
 @kernel
-def _narrow(states: Array, games: Array, outlook: Array, action_map: Array, action_mask: Array) -> Array:
+def _narrow(states: Array, games: Array, features: Array, action_map: Array, action_mask: Array) -> Array:
     surveys = np.zeros(1, SURVEY)  # a record does not keep its array alive, so it is taken afresh for each use
     worth = np.full(action_mask.shape, -1.0)
     narrowed = np.empty_like(action_mask)
     for row, game in enumerate(games):
-        state, best = states[game], -1.0
+        state = states[game]
+        best = -1.0
         for output, action in enumerate(action_map[row]):
             if action_mask[row, output] and not kills(state, state.x + DX[action], state.y + DY[action]):
                 if state.open_area - state.length <= CROWDED:
                     worth[row, output] = longest_future(state, action, surveys[0])
                 else:
-                    worth[row, output] = has_way_on(outlook[row, output], state)
+                    worth[row, output] = has_way_on(features[row, output], state)
                 best = max(best, worth[row, output])
         for output in range(action_mask.shape[1]):
             narrowed[row, output] = action_mask[row, output] and worth[row, output] >= best
@@ -81,4 +85,6 @@ def _narrow(states: Array, games: Array, outlook: Array, action_map: Array, acti
 
 
 def search(view: View, observation: Observation, action_mask: Array) -> Array:
-    return _narrow(view.states, view.games, np.array(outlooks(observation.inputs)), observation.action_map, action_mask)
+    return _narrow(
+        view.states, view.games, np.array(move_features(observation.inputs)), observation.action_map, action_mask
+    )

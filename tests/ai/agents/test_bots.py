@@ -1,4 +1,5 @@
 import pickle
+import re
 import zlib
 
 import numpy as np
@@ -99,7 +100,7 @@ def test_a_pickle_is_never_unpickled(tmp_path):
         lambda data: b"",
         lambda data: data[: len(data) // 2],
         lambda data: b'{"format": "other"}',
-        lambda data: data.replace(b": 1,", b": 9,", 1),
+        lambda data: re.sub(rb"(version\W+)\d", rb"\g<1>9", data, count=1),
     ],
 )
 def test_a_damaged_file_of_a_run_is_named_and_keeps_nothing_else_from_opening(name, spoil):

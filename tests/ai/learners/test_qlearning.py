@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 import torch
 
+from ai.agents.sampling import action_probabilities
 from ai.learners.qlearning import learner as qlearning
 from ai.learners.qlearning.config import QLearning
-from ai.learners.qlearning.exploration import action_probabilities, schedule
+from ai.learners.qlearning.exploration import EXPLORATIONS, Generation
 from ai.learners.qlearning.perceptron import weights_of
-from game.bomberman.encodings.paper import paper_encoding
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
 from game.core.rng import game_seeds
@@ -31,7 +31,7 @@ def test_a_whole_games_updates_equal_torch_autograds(exploration, outputs):
     optimiser, batch = torch.optim.SGD(weights.values(), 0.0001), GameBatch.seeded(THESIS, [seed])
 
     def network():
-        x = torch.tensor(paper_encoding(THESIS).observe(batch.view(batch.all_games, 0)).inputs[0]).double()
+        x = torch.tensor(THESIS.encoding("paper").observe(batch.view(batch.all_games, 0)).inputs[0]).double()
         return weights["1.weight"] @ torch.sigmoid(weights["0.weight"] @ x + weights["0.bias"]) + weights["1.bias"]
 
     for actions in record[:turns]:
@@ -53,7 +53,7 @@ def test_a_whole_games_updates_equal_torch_autograds(exploration, outputs):
 
 
 def at(exploration, generation, errors=(), **changes):
-    return schedule(QLearning(exploration=exploration, **changes), generation, errors)
+    return EXPLORATIONS[exploration].schedule(QLearning(**changes), Generation(generation, 100, errors))
 
 
 def test_each_methods_epsilon_and_temperature_follow_the_thesis():
@@ -61,12 +61,17 @@ def test_each_methods_epsilon_and_temperature_follow_the_thesis():
         (e, math.inf) for e in (1, 0, 0.3, 0.2)
     ]
     assert [at("diminishing", generation)[0] for generation in (0, 50, 99)] == [0.3, 0.15, 0.05]
-    assert [at("max-boltzmann", generation) for generation in (0, 99, 500)] == [(0.3, 200), (0.3, 1), (0.3, 1)]
+    assert [at("max-boltzmann", generation) for generation in (0, 99)] == [(0.3, 200), (0.3, 1)]
     assert [at("error-driven", 5, errors)[0] for errors in ([], [80], [80, 100], [100, 99])] == pytest.approx(
         [0.3, 0.3, 0.2, 0.05]
     )
     assert at("error-driven", 5, [80, 100], printed_ratio=True)[0] == 0.8
     assert at("error-boltzmann", 0, [100, 50]) == (0.5, 200)
+
+
+def test_a_run_that_is_trained_further_keeps_its_last_temperature():
+    learner = qlearning.Learner(THESIS, QLearning(generations=2, training_games=1, test_games=1), 0)
+    assert [progress.metrics["temperature"] for progress in learner.train(4)][-3:] == [1, 1, 1]
 
 
 def test_the_chance_of_each_action_follows_each_methods_rule():

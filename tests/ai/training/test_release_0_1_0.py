@@ -29,16 +29,6 @@ EVAL_GAMES = 20
 
 
 @pytest.fixture(autouse=True)
-def known_faults(request):
-    """Each mark is strict, so it must go with its fault."""
-    name = request.node.name
-    if any(part in name for part in ("release-ppo", "first_resumed")):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="PPO does not migrate its counter 'dealt'"))
-    elif name.endswith(("[a later release]", "[a later release-q]")) and "score" not in name:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="qlearning accepts only the newest thesis rules"))
-
-
-@pytest.fixture(autouse=True)
 def old_saves(saves):
     shutil.copytree(RELEASE / "saves", saves)
 
@@ -56,8 +46,8 @@ def release(request, monkeypatch):
     for name, config in LEARNERS.items():
         monkeypatch.setitem(LEARNERS, name, with_a_new_option(config))
     for name, settings in GAMES.items():
-        newer = property(lambda self, settings=settings: settings.newest_rules_version.fget(self) + 1)
-        monkeypatch.setitem(GAMES, name, with_a_new_option(settings, newest_rules_version=newer))
+        newer = property(lambda self, settings=settings: settings.rule_set_versions.fget(self) * 2)
+        monkeypatch.setitem(GAMES, name, with_a_new_option(settings, rule_set_versions=newer))
     plan = find_run("ppo-arcade").plan()
     assert (plan.config.novelty, plan.settings.novelty, plan.settings.rules_version) == (1, 1, 1)
 

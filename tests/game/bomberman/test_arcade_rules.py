@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.bomberman.rule_sets import ARCADE_1
 from game.bomberman.settings import Bomberman
-from game.bomberman.state import ARCADE_BELL, ARCADE_FUSE, ARCADE_SUDDEN_DEATH, Item, Tile
+from game.bomberman.state import Item, Tile
 from game.core.batch import GameBatch
 from game.core.evaluation import evaluate
 from game.core.players import Script
@@ -56,7 +57,7 @@ def test_a_chain_runs_exactly_as_far_as_each_blast_reaches(gaps, random):
 
 @given(st.integers(0, 8), st.sampled_from("#o1"))
 def test_a_kicked_bomb_slides_until_something_stops_it(room, obstacle):
-    arena = kickers(f"0.{'.' * room}{obstacle}").bomb(1, 0, ARCADE_FUSE).play("R" + "W" * 10)
+    arena = kickers(f"0.{'.' * room}{obstacle}").bomb(1, 0, ARCADE_1.rules.fuse).play("R" + "W" * 10)
     assert arena.picture() == f"0{'.' * room}*{obstacle}"
 
 
@@ -83,7 +84,7 @@ def test_two_players_entering_one_cell_both_get_what_is_there(seats, item):
 @pytest.mark.parametrize(("mover", "bomber"), [(0, 1), (1, 0)])
 def test_moving_onto_a_cell_as_a_bomb_lands_there_succeeds_in_either_seat_order(mover, bomber):
     arena = arcade(f"{mover}{bomber}.").play(*[{mover: "R", bomber: "B"}[seat] for seat in range(2)])
-    assert (arena.state["x"][mover], arena.state["fuse"][0, 1]) == (1, ARCADE_FUSE)
+    assert (arena.state["x"][mover], arena.state["fuse"][0, 1]) == (1, ARCADE_1.rules.fuse)
 
 
 @given(st.integers(1, 4), st.sampled_from("brk"))
@@ -109,7 +110,7 @@ def test_a_blast_that_kills_its_owner_earns_nothing():
 
 def test_the_walls_close_from_all_corners_at_once():
     batch = GameBatch.seeded(ARCADE, [1])
-    batch.states["turn"] = ARCADE_SUDDEN_DEATH - 1
+    batch.states["turn"] = ARCADE_1.rules.sudden_death - 1
     batch.step(batch.all_games)
     assert batch.states["alive"].all()
     batch.step(batch.all_games)
@@ -122,7 +123,7 @@ def test_the_walls_close_from_all_corners_at_once():
 )
 def test_at_the_bell_only_a_single_leader_on_points_survives(scores, since, winners):
     arena = arcade("012")
-    arena.state["turn"], arena.state["score"], arena.state["scored_at"] = ARCADE_BELL - 1, scores, since
+    arena.state["turn"], arena.state["score"], arena.state["scored_at"] = ARCADE_1.rules.bell - 1, scores, since
     arena.play("W")
     assert arena.state["over"]
     assert [seat for seat in range(4) if arena.ending(seat) == "won"] == winners
@@ -155,7 +156,7 @@ def test_mirrored_games_have_mirrored_results(seed, mirror):
         assert (
             game[field][:, :13] == twin[field][:, :13][:: -1 if mirror & 1 else 1, :: -1 if mirror & 2 else 1]
         ).all()
-    assert game["turn"] == twin["turn"] <= ARCADE_BELL
+    assert game["turn"] == twin["turn"] <= ARCADE_1.rules.bell
 
 
 def test_two_players_start_in_opposite_corners():

@@ -5,9 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.bomberman.encodings.paper import paper_encoding
-from game.bomberman.encodings.rich import rich_encoding
-from game.bomberman.lookahead.action_features import OUTLOOK
+from game.bomberman.lookahead.action_features import FEATURES
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
 
@@ -17,14 +15,14 @@ THESIS, ARCADE = Bomberman(), Bomberman(rules="arcade")
 
 
 def maps(arena, seat=0):
-    encoding = paper_encoding(THESIS)
+    encoding = THESIS.encoding("paper")
     return encoding.split(encoding.observe(arena.view(seat)).inputs[0])
 
 
 def action_mask(arena, settings=THESIS):
     return "".join(
         letter
-        for letter, on in zip("WLUDRB", rich_encoding(settings).observe(arena.view()).action_mask[0], strict=True)
+        for letter, on in zip("WLUDRB", settings.encoding("rich").observe(arena.view()).action_mask[0], strict=True)
         if on
     )
 
@@ -73,18 +71,18 @@ def test_the_mask_knows_of_chains_and_kicks():
 
 
 def test_the_look_ahead_sees_a_bomb_that_would_trap_a_rival():
-    encoding = rich_encoding(ARCADE)
-    outlook = encoding.split(encoding.observe(BombermanBoard("1.0.....", "arcade").view()).inputs[0])[-2]
-    assert outlook[:, OUTLOOK.index("traps")].tolist() == [0, 0, 0, 0, 0, 1]
+    encoding = ARCADE.encoding("rich")
+    features = encoding.split(encoding.observe(BombermanBoard("1.0.....", "arcade").view()).inputs[0])[-2]
+    assert features[:, FEATURES.index("traps")].tolist() == [0, 0, 0, 0, 0, 1]
 
 
 @given(st.integers(0, 1000), st.integers(5, 60))
 def test_an_action_is_safe_exactly_when_some_way_of_going_on_survives(seed, turns):
     """Against trying every sequence of five more moves on the real rules, with the others out of the way."""
-    match, encoding = played(THESIS, seed, "dodger", turns=turns), rich_encoding(THESIS)
+    match, encoding = played(THESIS, seed, "dodger", turns=turns), THESIS.encoding("rich")
     if not match.playing(0):
         return
-    safe = encoding.split(encoding.observe(match.view(0)).inputs[0])[-2][:, OUTLOOK.index("safe")]
+    safe = encoding.split(encoding.observe(match.view(0)).inputs[0])[-2][:, FEATURES.index("safe")]
     plans = np.array(list(itertools.product(range(6), *[range(5)] * 5)))
     batch = GameBatch(THESIS, len(plans))
     batch.states[:] = match.batch.states[0]
@@ -101,9 +99,19 @@ def test_an_action_is_safe_exactly_when_some_way_of_going_on_survives(seed, turn
     assert [bool(survived[plans[:, 0] == action].any()) for action in range(6)] == (safe > 0).tolist()
 
 
-def test_what_a_player_sees_does_not_depend_on_the_worlds_random_stream():
-    match, encoding = played(ARCADE, 3, turns=14), rich_encoding(ARCADE)
-    before = encoding.observe(match.view(0)).inputs
-    match.batch.world_rngs["key"] = match.batch.world_rngs["state"] = 99
-    assert (encoding.observe(match.view(0)).inputs == before).all()
-    assert not any(part is match.batch.world_rngs for part in match.view(0))
+@pytest.mark.parametrize("name", Bomberman.encodings)
+def test_what_crates_hide_cannot_be_seen_until_they_break(name):
+    """Two games that differ only in the world's stream, each with a bomb burning beside crates."""
+    batch = GameBatch.seeded(ARCADE, [3, 3])
+    batch.world_rngs["key"][1] = 5
+    encoding = ARCADE.encoding(name)
+    for actions in ["R", "R", "B", *"LLD", *"W" * 13]:
+        first, second = encoding.observe(batch.view(batch.all_games, 0)).inputs
+        assert (first == second).all()
+        batch.actions[:] = encoding.observe(batch.view(np.zeros(4, int), np.arange(4))).action_map[
+            :, "WLUDRB".index(actions)
+        ]
+        batch.step(batch.all_games)
+        if batch.events[0, 0, Bomberman.events.index("crate")]:
+            break
+    assert (batch.states["item"][0] != batch.states["item"][1]).any()

@@ -50,8 +50,8 @@ def with_new_rules(kind):
     @dataclass(frozen=True)
     class Later(with_new_option(kind)):
         @property
-        def newest_rules_version(self):
-            return super().newest_rules_version + 1
+        def rule_set_versions(self):
+            return [*super().rule_set_versions, super().rule_set_versions[-1]]
 
         def setup(self):
             fields = super().setup()

@@ -10,8 +10,7 @@ from game.core.players import Script
 from game.core.rng import game_seeds
 from game.snake import maps, noise
 from game.snake.drawing import spine
-from game.snake.encodings.paper import paper_encoding
-from game.snake.encodings.rich import ROOM, outlooks, rich_encoding
+from game.snake.encodings.rich import ROOM, move_features
 from game.snake.lookahead.search import search
 from game.snake.settings import Snake
 from game.snake.state import DX, DY, Tile
@@ -109,7 +108,7 @@ def test_the_scripted_player_fills_most_of_the_board():
 
 def test_the_papers_matrix_has_a_small_board_at_its_top_left():
     pit = SnakeBoard("###### #123.# #.a.g# #....# ######")
-    matrix = paper_encoding(pit.settings).observe(pit.view()).inputs.reshape(8, 12) * 6
+    matrix = pit.settings.encoding("paper").observe(pit.view()).inputs.reshape(8, 12) * 6
     np.testing.assert_allclose(matrix[1:3, :6], [[1, 4, 5, 6, 0, 1], [1, 0, 2, 0, 3, 1]], atol=1e-6)
     assert not (matrix[5:].any() or matrix[:, 6:].any())
 
@@ -119,7 +118,7 @@ def test_the_rich_view_turns_with_the_head():
         SnakeBoard("###### #12a.# #....# #....# #....# ######"),
         SnakeBoard("###### #...1# #...2# #...a# #....# ######"),
     )
-    sights = [rich_encoding(pit.settings).observe(pit.view()) for pit in (east, south)]
+    sights = [pit.settings.encoding("rich").observe(pit.view()) for pit in (east, south)]
     assert (sights[0].inputs == sights[1].observation).all()
     assert sights[0].action_mask.tolist() == [[False, True, True]]
     assert (sights[0].action_map.tolist(), sights[1].action_map.tolist()) == ([[0, 2, 3]], [[2, 3, 1]])
@@ -127,7 +126,7 @@ def test_the_rich_view_turns_with_the_head():
 
 def test_the_search_keeps_out_of_a_dead_end_even_for_food():
     pit = SnakeBoard("####### #123a.# #...### #...### #######")
-    observation = rich_encoding(pit.settings).observe(pit.view())
+    observation = pit.settings.encoding("rich").observe(pit.view())
     assert observation.action_mask.tolist() == [[False, True, True]]
     assert search(pit.view(), observation, observation.action_mask).tolist() == [[False, False, True]]
 
@@ -141,8 +140,8 @@ def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
             board = np.s_[: state["height"], : state["width"]]
             free = (state["tile"][board] != Tile.WALL) & (state["laid"][board] <= state["head"] - state["length"])
             regions, _ = ndimage.label(free)
-            for action, outlook in zip(observation.action_map[0], outlooks(observation.inputs)[0], strict=True):
+            for action, features in zip(observation.action_map[0], move_features(observation.inputs)[0], strict=True):
                 region = regions[state["y"] + DY[action], state["x"] + DX[action]]
-                assert round(outlook[ROOM] * free.sum()) == (free & (regions == region)).sum()
+                assert round(features[ROOM] * free.sum()) == (free & (regions == region)).sum()
         match.play(match.choices([Script(settings, "scripted")], {}))
     assert match.batch.states["length"][0] > 100

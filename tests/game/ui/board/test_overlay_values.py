@@ -7,7 +7,6 @@ from ai.agents.bot import Bot
 from ai.agents.spec import BotSpec
 from game.bomberman.settings import Bomberman
 from game.core.players import Script
-from game.snake.encodings.rich import rich_encoding
 from game.snake.settings import Snake
 from game.ui.board import overlay_values
 
@@ -35,7 +34,7 @@ def test_the_value_of_each_tile_is_that_of_standing_there_in_any_seat():
 
 def test_the_value_of_each_snake_tile_is_that_of_food_there():
     pit = SnakeBoard("###### #12..# #...a# #....# ######")
-    weight = np.zeros((4, rich_encoding(pit.settings).size))
+    weight = np.zeros((4, pit.settings.encoding("rich").size))
     weight[3, 2 * 81 + 3 * 9 + 4] = 10  # food straight ahead
     values = overlay_values.tile_values(pit.settings, linear_bot("ppo", pit.settings, weight), pit.state, 0)
     np.testing.assert_allclose(values[1:3, 1:5], [[np.nan, np.nan, 6, 0], [0, 0, 0, 0]], atol=1e-6)
@@ -59,7 +58,7 @@ def test_the_arrows_values_are_by_real_direction_in_a_mirrored_seat():
 
 def test_a_bot_that_goes_straight_visits_one_row_and_dies_at_its_end():
     settings = Snake(maze="none")
-    ahead = linear_bot("ppo", settings, np.zeros((4, rich_encoding(settings).size)), bias=[0, 1, 0, 0])
+    ahead = linear_bot("ppo", settings, np.zeros((4, settings.encoding("rich").size)), bias=[0, 1, 0, 0])
     found = overlay_values.habits(settings, ahead, games=20)
     assert found.visits[4, 8:11].tolist() == pytest.approx([0.25, 0.25, 0.5])
     assert found.deaths[4, 10] == found.deaths.sum() == 1
