@@ -48,7 +48,9 @@ class Bot:
     def edition(self) -> str:
         """Differs between bots that play differently, so that scores against one are not pooled with another's."""
         spec = self.spec
-        digest = hashlib.sha256(repr((spec.aids, spec.stochastic, spec.late, spec.slow, spec.blind)).encode())
+        digest = hashlib.sha256(
+            repr((spec.aids, spec.stochastic, spec.late, spec.slow, spec.blind, spec.reaction, spec.wander)).encode()
+        )
         for name in sorted(self.weights):
             digest.update(self.weights[name].tobytes())
         return digest.hexdigest()
@@ -69,6 +71,8 @@ class Bot:
         spec = self.spec
         if spec.blind and (hide_threats := spec.settings.engine.hide_threats):
             view = hide_threats(view, spec.blind)
+        if spec.reaction and (delay := spec.settings.engine.delay):
+            view = delay(view, spec.reaction)
         observation = self.encoding.observe(view)
         if spec.mask or spec.search:
             action_mask = aided_mask(spec.settings, self.encoding, view, observation, spec.search)
@@ -103,6 +107,9 @@ class Bot:
         observation = self._observe(view)
         preferences, _ = self._preferences(observation)
         outputs = sample(preferences, _uniforms(view)) if self.spec.stochastic else preferences.argmax(axis=1)
+        if self.spec.wander:
+            any_allowed = sample(observation.action_mask, _uniforms(view))
+            outputs = np.where(_uniforms(view) < self.spec.wander, any_allowed, outputs)
         actions = observation.action_map[np.arange(len(outputs)), outputs]
         if self.spec.late or self.spec.slow:
             return self._with_lapses(view, observation, actions)

@@ -38,11 +38,14 @@ class BotSpec:
     late: float = 0.0  # the chance of not reacting in a turn
     slow: float = 0.0  # the chance of not acting in a turn when that looks safe
     blind: float = 0.0  # the chance of missing a threat
+    reaction: int = 0  # turns that it takes to react to what others do
+    wander: float = 0.0  # the chance of taking any action that looks safe, in place of its own
     commands: tuple[str, ...] = ()  # what made it
 
     def __post_init__(self) -> None:
         check_numbers((self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind), 0)
         check_numbers(number for number in (self.epsilon, self.temperature) if number is not None)
+        check_numbers((self.reaction, self.wander), 0)
         check_numbers(self.reward.values())
         pick(self.output, (Q_VALUES, POLICY), "type of output")
 

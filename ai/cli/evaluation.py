@@ -36,7 +36,6 @@ def evaluate_player(arguments: Arguments) -> Report:
     from ai.agents.registry import load_player
     from ai.training.processes import cores
     from game.core.evaluation import evaluate
-    from game.core.players import ExternalPlayer
     from game.core.rng import game_seeds
 
     settings = game_settings(arguments)
@@ -50,10 +49,9 @@ def evaluate_player(arguments: Arguments) -> Report:
             raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
         player = player.but(mask=False, search=False)
     opponents = [load_player(opponent, settings) for opponent in arguments.opponent or ["scripted"]]
-    threads = 1 if any(isinstance(seated, ExternalPlayer) for seated in (player, *opponents)) else cores()
     seeds = game_seeds("eval", arguments.seed, arguments.games)
     with progress_bar(name, arguments.games) as show:
-        results = evaluate(settings, player, opponents, seeds, lambda done: show(done, ""), threads)
+        results = evaluate(settings, player, opponents, seeds, lambda done: show(done, ""), cores())
     arguments.describe = functools.partial(describe_evaluation, trained=isinstance(player, Bot))
     return results.report() | {"aids": list(getattr(player, "aids", ()))}
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ai.cli.command import Arguments, Report, add_command, add_game, game_settings, refuse_flags
 from ai.cli.output import describe_saved, progress_bar, table
 from ai.cli.playing import open_window
-from ai.learners.registry import LEARNERS
+from ai.learners.registry import DEFAULT_LEARNER, LEARNERS
 from ai.training.export import Handicap, export_bot
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, Status, all_runs, find_run
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 def add_commands(root: Parser) -> None:
     parser = add_command(root, "train", "Train a new run. Ctrl-C saves and stops.", train, describe_training)
     add_game(parser)
-    parser.add_argument("--learner", default="ppo", metavar="|".join(LEARNERS), help="The learning algorithm. (ppo)")
+    parser.add_argument(
+        "--learner",
+        default=DEFAULT_LEARNER,
+        metavar="|".join(LEARNERS),
+        help=f"The learning algorithm. ({DEFAULT_LEARNER})",
+    )
     parser.add_argument("--name", help="A name for the run.")
     parser.add_option("--seed", SEED)
     for learner in LEARNERS.values():
@@ -72,7 +77,8 @@ def train(arguments: Arguments) -> Report | None:
 
     kind = LEARNERS[pick(arguments.learner, LEARNERS, "learner")]
     typed = given(arguments, LEARNERS.values(), kind, kind.learner)
-    plan = Plan.of(game_settings(arguments), kind.of(typed), arguments.seed)
+    settings = game_settings(arguments)
+    plan = Plan.of(settings, kind.for_game(settings, typed), arguments.seed)
     refuse_unused(typed, plan.config.unused(plan.settings))
     _check_watch_flag(arguments)
     return _start(new_run(plan, arguments.name), arguments)

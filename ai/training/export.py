@@ -19,10 +19,17 @@ class Handicap(Options):
     late: float = option(0.0, "The chance, each turn, that it reacts too late and just carries on.", 0, 1)
     slow: float = option(0.0, "The chance, each turn, that it hesitates when it sees no harm in that.", 0, 1)
     blind: float = option(0.0, "Bomberman: the chance that it fails to notice a rival's bomb.", 0, 1)
+    reaction: int = option(0, "Turns that it takes to react to what its rivals do.", 0, 10)
+    wander: float = option(0.0, "The chance, each turn, that it takes any action that its mask allows.", 0, 1)
     search: bool = option(False, "Look further ahead before each move. This is an aid.")
 
     def unused(self, settings: Settings) -> dict[str, str]:
-        return {} if settings.engine.hide_threats else {"blind": f"nothing in {settings.title} comes by surprise"}
+        reasons = {}
+        if not settings.engine.hide_threats:
+            reasons["blind"] = f"nothing in {settings.title} comes by surprise"
+        if not settings.has_opponents:
+            reasons["reaction"] = "it has no rivals on its board"
+        return reasons
 
 
 def export_bot(run: Run, to: str, handicap: Handicap, snapshot: Path | None = None) -> Path:

@@ -17,21 +17,21 @@ from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.plots import Plot
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
-from game.ui.window import Window
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
+from game.ui.window import Window, WindowScreen
 
 MOST_SMOOTHING = 0.4  # of a run's length
 
 
-class Compare(Screen):
+class Compare(WindowScreen):
     animated = True
 
     def __init__(self, window: Window, chosen: Sequence[Run]) -> None:
         super().__init__(window)
         self.feeds = {run: Feed(run, with_weights=False) for run in chosen}
         plan = self.feeds[chosen[0]].plan
-        self.settings, self.accent = plan.settings, ACCENTS[plan.settings.game]
+        self.settings, self.accent = plan.settings, plan.settings.accent
         self.runs = list(chosen)
         for run in all_runs():
             with contextlib.suppress(UserError):

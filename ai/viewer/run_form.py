@@ -9,18 +9,18 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.screen import Screen, header
-from game.ui.toolkit.theme import ACCENTS, BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
-from game.ui.window import Window
+from game.ui.toolkit.theme import BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
+from game.ui.window import Window, WindowScreen
 
 
 def start_and_watch(window: Window, draft: Draft, instead_of: Screen | None = None) -> None:
     window.open("Starting the run", lambda: Watch(window, draft.start()), instead_of)
 
 
-class RunForm(Screen):
+class RunForm(WindowScreen):
     def __init__(self, window: Window, draft: Draft) -> None:
         super().__init__(window)
-        self.draft, self.accent = draft, ACCENTS[draft.game.game]
+        self.draft, self.accent = draft, draft.game.accent
         self.focus.name = "Start and watch"
 
     def draw(self, ui: Ui, box: Box) -> None:

@@ -11,20 +11,20 @@ from game.ui.board import policy_panels
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Repeating
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, GAP, PAD
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import GAP, PAD
 from game.ui.toolkit.transport import Transport
-from game.ui.window import Window
+from game.ui.window import Window, WindowScreen
 
 
-class SideBySide(Screen):
+class SideBySide(WindowScreen):
     animated = True
 
     def __init__(self, window: Window, runs: Sequence[Run], moments: Sequence[Path | None] = (None, None)) -> None:
         super().__init__(window)
         seed = fresh_seed()
         self.playbacks, self.transport = [Playback(Feed(run), seed) for run in runs], Transport(2)
-        self.accent = ACCENTS[self.playbacks[0].feed.plan.settings.game]
+        self.accent = self.playbacks[0].feed.plan.settings.accent
         for playback, moment in zip(self.playbacks, moments, strict=True):
             playback.feed.moment = moment
         while self._poll():

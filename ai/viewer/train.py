@@ -12,6 +12,7 @@ from ai.viewer.draft import Draft, start_race
 from ai.viewer.run_commands import state_colour, training_commands
 from ai.viewer.run_form import RunForm, start_and_watch
 from ai.viewer.watch import Watch
+from game.catalog import GAMES
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.formatting import ago, figure
@@ -22,12 +23,12 @@ from game.ui.toolkit.chart import draw_sparkline
 from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from, confirm
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.jobs import Repeating
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
-from game.ui.window import Window
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import BAD, FAINT, GAP, MUTED, ROW, SMALL, STRONG, TEXT
+from game.ui.window import Window, WindowScreen
 
 
-class Train(Screen):
+class Train(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.focus.name = "Start and watch"
@@ -57,7 +58,7 @@ class Train(Screen):
         self.poller.stop()
 
     def _choose(self, draft: Draft) -> None:
-        self.draft, self.settings, self.accent = draft, draft.settings(), ACCENTS[draft.game.game]
+        self.draft, self.settings, self.accent = draft, draft.settings(), draft.game.accent
 
     def _choose_settings(self, settings: Settings) -> None:
         self._choose(Draft.usual(settings, self.draft.learner.learner))
@@ -143,7 +144,9 @@ class Train(Screen):
             if summary["best"] is not None:
                 canvas.text(f"best {figure(summary['best'])}", best, STRONG._replace(size=14), TEXT, 1)
             canvas.text(ago(time.time() - summary["updated"]) if summary["updated"] else "", age, SMALL, FAINT, 1)
-            draw_sparkline(canvas, inside.cut_right(96, GAP).inset(0, 4), summary["curve"], ACCENTS[summary["game"]])
+            draw_sparkline(
+                canvas, inside.cut_right(96, GAP).inset(0, 4), summary["curve"], GAMES[summary["game"]].accent
+            )
         if state not in ("damaged", "finished"):
             state += f" {summary['done']:.0%}"
         top, bottom = inside.rows(1, 1, gap=0)

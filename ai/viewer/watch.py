@@ -29,21 +29,21 @@ from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Repeating
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, BAD, GAP, MUTED, SMALL
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import BAD, GAP, MUTED, SMALL
 from game.ui.toolkit.transport import Transport
-from game.ui.window import Window
+from game.ui.window import Window, WindowScreen
 
 POLL = 0.25  # seconds
 
 
-class Watch(Screen):
+class Watch(WindowScreen):
     animated = True
 
     def __init__(self, window: Window, run: Run) -> None:
         super().__init__(window)
         self.run, self.feed = run, Feed(run)
-        self.accent = ACCENTS[self.feed.plan.settings.game]
+        self.accent = self.feed.plan.settings.accent
         self.playback, self.transport = Playback(self.feed, fresh_seed()), Transport(2)
         self.plots = curves.run_plots(self.feed.plan, {}, [])
         self._people: tuple[Settings | None, list[tuple[str, Standing]]] = (None, [])

@@ -79,6 +79,7 @@ ENGINE = Engine(
     default_action=lambda view: scripts.wait(*view),
     measure=_measure,
     hide_threats=_hide_bombs,
+    delay=None,
     search=search,
     what_ifs=_standing_on_each_tile,
     what_if="standing on that tile",

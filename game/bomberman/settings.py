@@ -21,6 +21,9 @@ class Bomberman(Settings):
 
     game = "bomberman"
     title = "Bomberman"
+    pitch = "Outlast three bots"
+    accent = (255, 163, 71)
+    portrait = ("player0", "eyes")
     score = "points"
     measures = ("win_rate", "points", "turns", "early_win_rate")
     endings = ("won", "own bomb", "another's bomb", "sudden death", "time up")

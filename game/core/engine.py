@@ -32,6 +32,8 @@ class Engine:
     measure: Callable[[Array, Array], dict[str, Array]]
     # The view less the threats that an inattentive player misses, each with the given chance. None if there are none.
     hide_threats: Callable[[View, float], View] | None
+    # The view as someone takes it in who needs this many turns to react to others. None if nobody else can act.
+    delay: Callable[[View, int], View] | None
     # (view, its `rich` observation, action mask) -> a narrower mask, found by looking further ahead
     search: Callable[[View, Observation, Array], Array]
     # (state, seat) -> a state for each tile's what-if, and the tiles' x and y; the sentence says what changed

@@ -13,21 +13,25 @@ import numba
 import numpy as np
 import platformdirs
 
-from game.storage.folders import ASSETS, ROOT
+from game.storage.folders import ROOT
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Record: TypeAlias = Any  # one element of an array with named fields
+Record: TypeAlias = Any  # one element of an array with named fields, as Python code sees it
 Function = TypeVar("Function", bound=Callable[..., Any])
+# Kernels, and the constants that they read, must be in these files.
+KERNEL_SOURCES = (
+    "game/core/kernel.py", "game/core/records.py", "game/core/rng.py", "game/core/events.py",
+    "game/bomberman/**/*.py", "game/snake/**/*.py", "assets/noise.npy",
+    "ai/agents/sampling.py", "ai/learners/qlearning/*.py", "ai/learners/ppo/sparse.py",
+)  # fmt: skip
 
 
 def sources_key() -> str:
-    """Changes with any file that a kernel is built from; numba itself watches only the calling kernel's file."""
+    """Changes with any file that a kernel may be built from; numba itself watches only the calling kernel's file."""
     digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
-    for path in sorted([*ROOT.glob("game/**/*.py"), *ROOT.glob("ai/**/*.py")]):
-        source = path.read_bytes()
-        if b"kernel\ndef " in source.replace(b"\r", b"") or path.name in ("state.py", "kernel.py"):
-            digest.update(source)
-    digest.update((ASSETS / "noise.npy").read_bytes())
+    for path in sorted(path for pattern in KERNEL_SOURCES for path in ROOT.glob(pattern)):
+        if path.name != "drawing.py":
+            digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 

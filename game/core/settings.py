@@ -22,9 +22,9 @@ class Settings(Options):
 
     game: ClassVar[str]
     title: ClassVar[str]
-    score: ClassVar[str]  # the measure that ranks players
-    measures: ClassVar[tuple[str, ...]]  # what `eval` reports; the first two are drawn as curves
-    endings: ClassVar[tuple[str, ...]]  # how a seat's game can end, in the order of the game's `Ending`
+    pitch: ClassVar[str]  # a few words for Home
+    accent: ClassVar[tuple[int, int, int]]  # its screens' colour
+    portrait: ClassVar[tuple[str, ...]]  # sprites, from the back to the front
     actions: ClassVar[tuple[str, ...]]
     scripts: ClassVar[tuple[str, ...]]
     steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
@@ -58,6 +58,21 @@ class Settings(Options):
     @property
     def rule_set(self) -> RuleSet:
         return self.rule_set_versions[self.rules_version - 1]
+
+    @property
+    def score(self) -> str:
+        """The measure that ranks players."""
+        raise NotImplementedError
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        """What `eval` reports. The first two are drawn as curves."""
+        raise NotImplementedError
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """How a seat's game can end, in the order of the game's `Ending`."""
+        raise NotImplementedError
 
     @property
     def engine(self) -> "Engine":

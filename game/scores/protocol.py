@@ -3,8 +3,6 @@
 from game.options.fields import Option
 from game.session.pace import PACES
 
-__all__ = ["EXPERIENCE", "EXPERIENCE_LEVELS", "PACE", "PACES", "SET_SIZE"]
-
 EXPERIENCE_LEVELS = ("novice", "experienced")
 
 EXPERIENCE = Option(EXPERIENCE_LEVELS[0], "How well the person knows the game.", choices=EXPERIENCE_LEVELS)

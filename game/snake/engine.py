@@ -59,6 +59,7 @@ ENGINE = Engine(
     default_action=lambda view: view.states["heading"][view.games],
     measure=_measure,
     hide_threats=None,  # nothing in Snake comes by surprise
+    delay=None,
     search=search,
     what_ifs=_only_apple_on_each_tile,
     what_if="the only apple being on that tile",

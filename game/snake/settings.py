@@ -18,6 +18,9 @@ class Snake(Settings):
 
     game = "snake"
     title = "Snake"
+    pitch = "Race a bot through a maze"
+    accent = (74, 222, 150)
+    portrait = ("snake",)
     score = "score"
     measures = ("score", "fill", "length", "steps")
     endings = ("board filled", "wall", "own body", "starved")

@@ -103,7 +103,8 @@ class Learner:
     def _forward(self, inputs: Array, step: int) -> tuple[Array, Array]:
         """Keeps the inputs as those of this step of the rollout. Returns logits and values."""
         kept = self.inputs[step, : len(inputs)].copy_(torch.from_numpy(inputs))
-        logits, values = self.network(kept)
+        with torch.autocast("cpu", enabled=self.bfloat16):
+            logits, values = self.network(kept)
         return logits.cpu().numpy(), values.cpu().numpy()
 
     def _values(self, games: Array) -> Array:
@@ -173,9 +174,7 @@ class Learner:
         period = math.ceil(config.steps / config.tests)
         while count.steps < budget:
             steps_before = count.steps
-            with torch.autocast("cpu", enabled=self.bfloat16):
-                experience = self.collect_rollout()
-            self.update(experience)
+            self.update(self.collect_rollout())
             if self.opponents.selves and count.updates % UPDATES_BETWEEN_SELVES == 0:
                 self.opponents.remember(self.bot().but(stochastic=True), count.updates // UPDATES_BETWEEN_SELVES)
             test = None

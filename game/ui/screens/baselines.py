@@ -18,9 +18,9 @@ from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.chart import save_picture
 from game.ui.toolkit.dialogs import Prompt, choose_from, confirm
 from game.ui.toolkit.focus import Focus, Spot, Ui
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, STRONG, TEXT
-from game.ui.window import Window
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import BODY, FAINT, GAP, MUTED, ROW, STRONG, TEXT
+from game.ui.window import Window, WindowScreen
 
 PAGES = {"Recorded sets": "set", "High scores": "casual", "People": ""}
 MOST_IN_A_PICTURE = 60
@@ -31,7 +31,7 @@ NO_SETS = (
 NO_HIGH_SCORES = "Finish a game from Play, and it appears here."
 
 
-class Baselines(Screen):
+class Baselines(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.scores = Scores()
@@ -58,7 +58,7 @@ class Baselines(Screen):
         self.measuring: list[Future[Standing]] = []
         if conditions is None:
             return
-        self.accent = ACCENTS[conditions.settings.game]
+        self.accent = conditions.settings.accent
         if PAGES[self.page] == "casual":
             self.best = self.scores.high_scores(conditions, 100)
         elif PAGES[self.page] == "set":

@@ -10,7 +10,7 @@ from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import Option, show
 from game.options.formatting import label
-from game.scores.protocol import PACES
+from game.session.pace import PACES
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui

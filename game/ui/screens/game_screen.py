@@ -25,15 +25,15 @@ from game.ui.toolkit.dialogs import Dialog, confirm
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import in_background
 from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, BACK, BAD, GAP, LABEL, LOGO, MUTED, STRONG, TEXT, WARN
-from game.ui.window import Window
+from game.ui.toolkit.theme import BACK, BAD, GAP, LABEL, LOGO, MUTED, STRONG, TEXT, WARN
+from game.ui.window import Window, WindowScreen
 
 CONTROLS_SHOWN = 12  # turns for which a person's card names their keys
 COUNTDOWN_RADIUS = 54
 TITLES = {"line": "Set your line", "practice": "Practice", "takeover": "Taken over"}
 
 
-class GameScreen(Screen):
+class GameScreen(WindowScreen):
     """It is handed the screen for its replays, since that screen opens this one in turn, for a takeover."""
 
     animated = True
@@ -48,7 +48,7 @@ class GameScreen(Screen):
     ) -> None:
         super().__init__(window)
         self.spec = spec
-        self.accent = ACCENTS[spec.settings.game]
+        self.accent = spec.settings.accent
         self._replay_screen = replay_screen
         warm_up(spec.settings, [seat.player for seat in spec.seats])
         self.session = Session(spec)

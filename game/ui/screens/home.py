@@ -15,7 +15,6 @@ from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command, Screen
 from game.ui.toolkit.theme import (
     ACCENT,
-    ACCENTS,
     BACK,
     BODY,
     FAINT,
@@ -35,9 +34,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from game.ui.board.demo import Demo
-
-PORTRAITS = {"bomberman": ("player0", "eyes"), "snake": ("snake",)}
-PITCHES = {"bomberman": "Outlast three bots", "snake": "Race a bot through a maze"}
 
 
 class MenuItem(NamedTuple):
@@ -125,11 +121,11 @@ class Home(WindowScreen):
     def _draw_quick(self, ui: Ui, kind: type[Settings], box: Box) -> None:
         canvas = ui.canvas
         portrait = box.cut_left(54, 12)
-        for part in PORTRAITS[kind.game]:
+        for part in kind.portrait:
             canvas.sprite(part, portrait.centre, 54)
         words = box.centred(box.w, 50)
-        canvas.text(kind.title, words.cut_top(29), TITLE, ACCENTS[kind.game])
-        canvas.text(PITCHES[kind.game], words, BODY, MUTED)
+        canvas.text(kind.title, words.cut_top(29), TITLE, kind.accent)
+        canvas.text(kind.pitch, words, BODY, MUTED)
 
     def _draw_item(self, ui: Ui, item: MenuItem, box: Box) -> None:
         ui.canvas.text(item.title, box.cut_left(92), HEADING, TEXT)

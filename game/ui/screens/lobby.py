@@ -16,16 +16,16 @@ from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.screen import Screen, header
-from game.ui.toolkit.theme import ACCENTS, BODY, FAINT, GAP, MUTED, ROW, SMALL
-from game.ui.window import Window
+from game.ui.toolkit.screen import header
+from game.ui.toolkit.theme import BODY, FAINT, GAP, MUTED, ROW, SMALL
+from game.ui.window import Window, WindowScreen
 
 NOBODY = "nobody"
 RACE_LENGTHS = (100, 250, RACE_STEPS, 1000, 2500)
 RACE_RULE = "In a race both players get the same maze and clock, and the higher score wins."
 
 
-class Lobby(Screen):
+class Lobby(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.focus.name = "Start"
@@ -39,7 +39,7 @@ class Lobby(Screen):
 
     def _choose_game(self, kind: type[Settings]) -> None:
         settings = kind.of(kind.for_fun)
-        self.accent = ACCENTS[kind.game]
+        self.accent = kind.accent
         self.seats = usual_players(self.window.services.registry, settings)
         self._choose_settings(settings)
 

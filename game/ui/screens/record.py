@@ -17,14 +17,14 @@ from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.screen import Screen, header
-from game.ui.toolkit.theme import ACCENTS, BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
-from game.ui.window import Window
+from game.ui.toolkit.screen import header
+from game.ui.toolkit.theme import BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
+from game.ui.window import Window, WindowScreen
 
 ABOUT_EXPERIENCE = "A novice has played this game a few times at most. Someone experienced has practised it."
 
 
-class Record(Screen):
+class Record(WindowScreen):
     def __init__(
         self,
         window: Window,
@@ -45,7 +45,7 @@ class Record(Screen):
 
     def _choose(self, settings: Settings) -> None:
         self.settings = settings
-        self.accent = ACCENTS[settings.game]
+        self.accent = settings.accent
 
     def uncover(self) -> None:
         self.unfinished = [known for known in Scores().sets() if known.is_part_way]
@@ -83,13 +83,13 @@ class Record(Screen):
             canvas.text(str(known.conditions), bottom, SMALL, MUTED)
 
 
-class Briefing(Screen):
+class Briefing(WindowScreen):
     """The rules on one screen."""
 
     def __init__(self, window: Window, recorded: RecordedSet) -> None:
         super().__init__(window)
         self.recorded = recorded
-        self.accent = ACCENTS[recorded.conditions.settings.game]
+        self.accent = recorded.conditions.settings.accent
         self.practised = recorded.begun > 0
         self.focus.name = "start" if self.practised else "practice"
 

@@ -20,15 +20,15 @@ from game.ui.toolkit.box import Box
 from game.ui.toolkit.dialogs import choose_from
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Meter
-from game.ui.toolkit.screen import Command, Screen, header
-from game.ui.toolkit.theme import ACCENTS, GAP, MUTED, SMALL
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import GAP, MUTED, SMALL
 from game.ui.toolkit.transport import Transport
-from game.ui.window import Window
+from game.ui.window import Window, WindowScreen
 
 FORMATS = {"A replay file": SUFFIX, "MP4 video": ".mp4", "GIF animation": ".gif"}
 
 
-class ReplayScreen(Screen):
+class ReplayScreen(WindowScreen):
     animated = True
 
     def __init__(self, window: Window, replay: Replay, player: int = 0) -> None:
@@ -36,7 +36,7 @@ class ReplayScreen(Screen):
         self.replay = replay
         self.settings = replay.setup.settings
         self.player = player
-        self.accent = ACCENTS[self.settings.game]
+        self.accent = self.settings.accent
         warm_up(self.settings, [])
         self.cursor = ReplayCursor(replay)
         self.cursor.seek(self.cursor.turns)  # lays the keyframes, so that scrubbing is instant

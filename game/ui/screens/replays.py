@@ -8,9 +8,9 @@ from game.ui.screens.replay_screen import ReplayScreen
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.screen import Screen, header
-from game.ui.toolkit.theme import ACCENTS, BODY, FAINT, MUTED, SMALL, STRONG, TEXT
-from game.ui.window import Window
+from game.ui.toolkit.screen import header
+from game.ui.toolkit.theme import BODY, FAINT, MUTED, SMALL, STRONG, TEXT
+from game.ui.window import Window, WindowScreen
 
 PAGE = 100
 ABOUT = "Every game that a person finishes is kept. Drop a replay file on the window to open it."
@@ -20,7 +20,7 @@ def watch_saved_game(window: Window, game: SavedGame) -> None:
     window.open("Opening the replay", lambda: ReplayScreen(window, Scores().replay(game.id), game.player))
 
 
-class Replays(Screen):
+class Replays(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.scores = Scores()
@@ -46,7 +46,7 @@ class Replays(Screen):
             widgets.plate(ui, Spot(game.id, row, functools.partial(watch_saved_game, self.window, game)))
             who, what, ending, score = row.inset(14, 6).columns(2, 5.5, 1.5, 0.8)
             name, date = who.rows(1, 1, gap=0)
-            canvas.text(game.person.label, name, STRONG, ACCENTS[game.conditions.settings.game])
+            canvas.text(game.person.label, name, STRONG, game.conditions.settings.accent)
             canvas.text(f"{date_of(game.started)} · {game.kind}", date, SMALL, FAINT)
             canvas.text(str(game.conditions), what, BODY, MUTED)
             canvas.text(game.ending or "unfinished", ending, BODY, MUTED)

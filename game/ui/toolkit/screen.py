@@ -1,7 +1,7 @@
 """What every screen has in common."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import pygame
 
@@ -33,7 +33,7 @@ class ScreenStack(Protocol):
 
 
 class Screen:
-    window: Any
+    window: ScreenStack
     accent = ACCENT
     animated = False  # if not, it is drawn only when something happens
     modal = False  # drawn over a dimmed picture of the screen below

@@ -24,7 +24,6 @@ WARN: Colour = (255, 209, 92)
 BAD: Colour = (255, 115, 112)
 WHITE: Colour = (255, 255, 255)
 ACCENT: Colour = (255, 163, 71)
-ACCENTS: dict[str, Colour] = {"bomberman": ACCENT, "snake": GOOD}
 # After Okabe and Ito's palette, lightened for a dark background.
 SERIES: tuple[Colour, ...] = (
     (255, 170, 60), (96, 190, 245), (60, 205, 155), (226, 140, 190), (242, 230, 90), (120, 135, 255), (240, 110, 70),

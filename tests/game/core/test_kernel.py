@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import time
 
@@ -23,3 +24,11 @@ def test_kernels_that_have_not_been_used_for_a_month_are_cleared_away(tmp_path):
         os.utime(tmp_path / name / "used", (0, time.time() - days * 86_400))
     assert kernel.claim_cache(tmp_path / "ours")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["ours", "recent"]
+
+
+def test_every_file_with_a_kernel_is_in_the_caches_key():
+    keyed = {path for pattern in kernel.KERNEL_SOURCES for path in ROOT.glob(pattern)}
+    sources = [*ROOT.glob("game/**/*.py"), *ROOT.glob("ai/**/*.py")]
+    with_kernels = {path for path in sources if re.search(r"^@\w*kernel$", path.read_text("utf-8"), re.MULTILINE)}
+    assert len(with_kernels) > 20
+    assert with_kernels <= keyed

@@ -97,6 +97,10 @@ def test_bots_hurry_once_the_person_is_out_and_can_be_skipped():
 
 class Outside:
     complaint = "it was slow"
+    missed_turns = 1
+
+    def close(self):
+        pass
 
     def act(self, view):
         return np.array([THESIS.actions.index("bomb")])

@@ -119,7 +119,7 @@ def test_the_rich_view_turns_with_the_head():
         SnakeBoard("###### #...1# #...2# #...a# #....# ######"),
     )
     sights = [pit.settings.encoding("rich").observe(pit.view()) for pit in (east, south)]
-    assert (sights[0].inputs == sights[1].observation).all()
+    assert (sights[0].inputs == sights[1].inputs).all()
     assert sights[0].action_mask.tolist() == [[False, True, True]]
     assert (sights[0].action_map.tolist(), sights[1].action_map.tolist()) == ([[0, 2, 3]], [[2, 3, 1]])
 
