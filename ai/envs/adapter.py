@@ -1,12 +1,11 @@
 """What the three kinds of environment share: a batch of games, its encoding and spaces, opponents and rendering."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 
-from ai.agents.bot import Bot
 from ai.agents.registry import load_player
 from game.catalog import settings_class
 from game.core.batch import GameBatch
@@ -26,22 +25,9 @@ def draw_seeds(rng: np.random.Generator, count: int) -> Array:
     return rng.bit_generator.random_raw(count).view(np.int64)
 
 
-class Opponent:
-    """A player, and a mask of the seats that it takes."""
-
-    def __init__(self, player: Player, seats: Array) -> None:
-        self.player = player
-        self.seats = seats
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A bot's network is built again from its weights. Its file may have changed or gone since it was read."""
-        if isinstance(self.player, Bot):
-            return Opponent._of_bot, (self.player.spec, self.player.weights, self.seats)
-        return Opponent, (self.player, self.seats)
-
-    @staticmethod
-    def _of_bot(spec: Any, weights: dict[str, Array], seats: Array) -> "Opponent":
-        return Opponent(Bot(spec, weights), seats)
+class Opponent(NamedTuple):
+    player: Player
+    seats: Array  # a mask of those that it takes
 
 
 class Adapter:
