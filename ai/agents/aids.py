@@ -8,7 +8,9 @@ from game.core.settings import Settings
 from game.core.view import View
 
 
-def aided_mask(settings: Settings, encoding: Encoding, view: View, observation: Observation, search: bool) -> Array:
+def aided_mask(
+    settings: Settings, encoding: Encoding, view: View, observation: Observation, search: bool = False
+) -> Array:
     """For each of the observation's outputs, whether the look-ahead allows it. Any encoding can borrow this."""
     rich_encoding = settings.encoding("rich")
     rich = observation if encoding.name == rich_encoding.name else rich_encoding.observe(view)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ai.agents.aids import aided_mask
-from ai.agents.networks import NETWORKS, Network, Weights
+from ai.agents.networks import NETWORKS, Network
 from ai.agents.sampling import action_probabilities, masked_softmax, sample
 from ai.agents.spec import BotSpec, describe_first_bots
-from ai.agents.tensors import all_arrays, reading_tensors, save_tensors
+from ai.agents.tensors import Weights, all_arrays, reading_tensors, save_tensors
 from game.core.batch import GameBatch
 from game.core.encoding import Observation
 from game.core.kernel import Array

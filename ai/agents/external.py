@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ai.agents.aids import aided_mask
 from ai.agents.external_process import BotProcess, Message
 from game.core.kernel import Array
-from game.core.players import lookahead_mask
 from game.core.settings import Settings
 from game.core.view import Moment, View
 from game.options.errors import UserError, pick, plain
@@ -72,8 +72,7 @@ class ExternalBot:
         declared = self._load_instance()
         if declared["game"] and plain(declared["game"]) != settings.game:
             raise UserError(f"{path} is a bot for {declared['game']}, not {settings.game}.")
-        encodings = settings.engine.encodings
-        self._encoding = encodings[pick(declared["encoding"], encodings, "ENCODING")](settings)
+        self._encoding = settings.encoding(pick(declared["encoding"], settings.encodings, "ENCODING"))
 
     def _start_without_processes(self) -> None:
         self._lock = threading.RLock()
@@ -146,7 +145,7 @@ class ExternalBot:
     def _act(self, view: View) -> Array:
         self.complaint = ""
         observation = self._encoding.observe(view)
-        masks = lookahead_mask(self.settings, view, observation.action_map)
+        masks = aided_mask(self.settings, self._encoding, view, observation)
         actions = self.settings.engine.default_action(view).copy()
         for row in view.playing_rows():
             slot = (int(view.games[row]), int(view.seats[row]))

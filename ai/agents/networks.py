@@ -6,10 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
+from ai.agents.tensors import Weights
 from game.core.encoding import Encoding
 from game.core.kernel import Array
-
-Weights = dict[str, Array]
 
 
 class Network(Protocol):

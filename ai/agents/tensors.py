@@ -16,6 +16,8 @@ from game.storage.formats import Format, opening
 from game.storage.sharing import retrying
 from game.storage.writing import replacing
 
+Weights = dict[str, Array]
+
 
 def save_tensors(path: Path, format_: Format, arrays: dict[str, Array], header: dict[str, Any]) -> None:
     packed = {name: np.require(array, requirements="C") for name, array in arrays.items()}

@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from ai.agents.networks import Weights
+from ai.agents.tensors import Weights
 
 # One thread is as fast for networks this small, leaves the window its core, and gives the same run on any core count.
 torch.set_num_threads(1)

@@ -136,7 +136,7 @@ def _theirs(settings: Settings, config: PPO, seed: int) -> Callable[[], Player]:
         device="cpu",
         policy_kwargs={"net_arch": [config.hidden] * config.layers, "activation_fn": nn.ReLU},
     )
-    encoding = settings.engine.encodings["rich"](settings)
+    encoding = settings.encoding("rich")
 
     class Trained:
         def act(self, view: View) -> Array:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
+from ai.agents.aids import aided_mask
 from ai.agents.registry import load_player
 from game.catalog import settings_class
 from game.core.batch import GameBatch
 from game.core.kernel import Array
-from game.core.players import ExternalPlayer, Player, lookahead_mask
+from game.core.players import ExternalPlayer, Player
 from game.core.view import View
 from game.options.errors import UserError, pick
 
@@ -44,8 +45,7 @@ class Adapter:
         options = dict(settings)
         self.settings = settings_class(options.pop("game")).of(options)
         self.batch = GameBatch(self.settings, count)
-        encodings = self.settings.engine.encodings
-        self.encoding = encodings[pick(encoding, encodings, "encoding")](self.settings)
+        self.encoding = self.settings.encoding(encoding)
         self.render_mode = render_mode and pick(render_mode, RENDER_MODES, "render_mode")
         lowest = -1 if any(channel.signed for channel in self.encoding.channels) else 0
         self.observation_space = spaces.Box(lowest, self.encoding.highest, self.encoding.shape, np.float32)
@@ -71,7 +71,7 @@ class Adapter:
         return self.batch.view(self.batch.all_games, 0)
 
     def action_masks(self, view: View) -> Array:
-        return lookahead_mask(self.settings, view, self.encoding.observe(view).action_map)
+        return aided_mask(self.settings, self.encoding, view, self.encoding.observe(view))
 
     def info_columns(self) -> dict[str, Array]:
         """Live views of what `info` reports, by game."""

@@ -1,5 +1,6 @@
 """What every learner's settings have. The command's flags and the window's form both come from them."""
 
+import importlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -25,6 +26,7 @@ class Config(Options):
     learner: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]  # a sentence or two for the window
+    implementation: ClassVar[str]  # the module with its `Learner`
     unit: ClassVar[str]  # the field that holds the budget
     method: ClassVar[str]  # the field that names the variant under study
 
@@ -74,7 +76,7 @@ class Config(Options):
 
     def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
         """Imports the learner only now, so that reading settings loads neither numba nor torch."""
-        raise NotImplementedError
+        return importlib.import_module(self.implementation).Learner(settings, self, seed, load_player)
 
     def describe(self, settings: Settings) -> str:
         return f"{self.title} · {getattr(self, self.method)}"

@@ -1,16 +1,13 @@
 """Bomberman as the rest of the program uses it."""
 
-import operator
-
 import numpy as np
 
 from game.bomberman import scripts
 from game.bomberman.bombs import forget_spent_bombs
 from game.bomberman.first_layout import FIRST_LAYOUT
-from game.bomberman.lookahead.search import search
 from game.bomberman.maps import reset
 from game.bomberman.rules import step
-from game.bomberman.settings import Bomberman
+from game.bomberman.search import search
 from game.bomberman.state import COLUMNS, ROWS, STATE, Ending, Event, Tile
 from game.core.engine import Engine
 from game.core.kernel import Array, Record, kernel
@@ -75,7 +72,6 @@ ENGINE = Engine(
     reset=_reset,
     step=_step,
     script=scripts.named,
-    encodings={name: operator.methodcaller("encoding", name) for name in Bomberman.encodings},
     default_action=lambda view: scripts.wait(*view),
     measure=_measure,
     hide_threats=_hide_bombs,

@@ -4,13 +4,13 @@ Every game's state has the fields `width`, `height`, `turn`, `over` and `reward_
 `score`, `ending`, and the last turn's `events` and `reward`. An ending of 0 means still playing, and 1 a win.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from game.core.encoding import Encoding, Observation
+from game.core.encoding import Observation
 from game.core.kernel import Array
 from game.core.view import View
 
@@ -25,7 +25,6 @@ class Engine:
     step: Callable[..., None]
     # (settings, one of their scripts) -> kernel(states, player_rngs, games, seats) -> actions
     script: Callable[[Any, str], Callable[..., Array]]
-    encodings: Mapping[str, Callable[[Any], Encoding]]
     # What each seat does when its player gives no order.
     default_action: Callable[[View], Array]
     # (states, seats) -> each of `Settings.measures`, for every game

@@ -76,13 +76,6 @@ def missed_turns(player: Player) -> int:
     return player.missed_turns if isinstance(player, ExternalPlayer) else 0
 
 
-def lookahead_mask(settings: Settings, view: View, action_map: Array) -> Array:
-    """The `rich` encoding's action mask, for outputs that stand for the actions in `action_map`."""
-    rich = settings.engine.encodings["rich"](settings).observe(view)
-    same_action = action_map[:, :, None] == rich.action_map[:, None]  # by row, output and rich output
-    return (same_action & rich.action_mask[:, None]).any(axis=2)
-
-
 class Registry(Protocol):
     """Finds players by name. The one with bots and runs in it lives in `ai`."""
 

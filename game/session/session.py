@@ -128,7 +128,7 @@ def warm_up(settings: Settings, players: Sequence[Player | None]) -> None:
             player.inspect(match.view(0))
         if not isinstance(player, ExternalPlayer):  # which is never asked about a game that is not real
             player.act(match.view(0))
-    settings.engine.encodings["paper"](settings).observe(match.view(0))
+    settings.encoding("paper").observe(match.view(0))
     match.play(match.choices([None] * settings.per_board, {}))
 
 

@@ -1,7 +1,5 @@
 """Snake as the rest of the program uses it."""
 
-import operator
-
 import numpy as np
 
 from game.core.engine import Engine
@@ -9,9 +7,8 @@ from game.core.kernel import Array, Record, kernel
 from game.core.rng import seed_game
 from game.snake import scripts
 from game.snake.first_layout import FIRST_LAYOUT
-from game.snake.lookahead.search import search
 from game.snake.rules import reset, step
-from game.snake.settings import Snake
+from game.snake.search import search
 from game.snake.state import STATE, Tile
 
 
@@ -55,7 +52,6 @@ ENGINE = Engine(
     reset=_reset,
     step=_step,
     script=lambda settings, name: getattr(scripts, name),
-    encodings={name: operator.methodcaller("encoding", name) for name in Snake.encodings},
     default_action=lambda view: view.states["heading"][view.games],
     measure=_measure,
     hide_threats=None,  # nothing in Snake comes by surprise

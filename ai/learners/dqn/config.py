@@ -1,16 +1,12 @@
 """Deep Q-learning's settings. The defaults are the paper's."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES, Config
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import Size, option
 from game.snake.settings import LARGEST, SMALLEST, Snake
-
-if TYPE_CHECKING:
-    from ai.learners.learner import Learner, PlayerLoader
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,7 @@ class DQN(Config):
     learner = "dqn"
     title = "Deep Q-learning"
     about = "The Snake paper's learner. It is slow: its full budget takes hours."
+    implementation = "ai.learners.dqn.learner"
     unit = "games"
     method = "curriculum"
 
@@ -58,9 +55,3 @@ class DQN(Config):
 
     def reward_weights(self, settings: Settings) -> dict[str, float]:
         return {"step": self.step_reward} | super().reward_weights(settings)
-
-    def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
-        from ai.learners.dqn.learner import Learner
-
-        assert isinstance(settings, Snake)
-        return Learner(settings, self, seed)

@@ -14,7 +14,7 @@ from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners import curriculum
 from ai.learners.dqn.config import DQN
 from ai.learners.dqn.replay_buffer import ReplayBuffer, decode
-from ai.learners.learner import Progress, prefixed, run_test, under
+from ai.learners.learner import PlayerLoader, Progress, prefixed, run_test, under
 from ai.learners.optimisers import Adam, load_arrays, to_arrays
 from ai.learners.torch_setup import choose_device, uses_bfloat16
 from game.core.batch import GameBatch
@@ -36,7 +36,7 @@ class Counters:
 
 
 class Learner:
-    def __init__(self, settings: Snake, config: DQN, seed: int) -> None:
+    def __init__(self, settings: Snake, config: DQN, seed: int, load_player: PlayerLoader | None = None) -> None:
         self.settings = settings
         self.config = config
         self.seed = seed

@@ -10,9 +10,11 @@ from game.options.errors import UserError, plain
 from game.options.fields import option
 
 if TYPE_CHECKING:
-    from ai.learners.learner import Learner, PlayerLoader
+    from ai.agents.tensors import Weights
+    from ai.learners.learner import PlayerLoader
 
 
+NETWORK = "relu-mlp"
 SELF = "self"
 ENCODINGS = tuple(dict.fromkeys(name for game in GAMES.values() for name in game.encodings))
 
@@ -49,6 +51,7 @@ class PPO(Config):
     learner = "ppo"
     title = "PPO"
     about = "A modern learner. From clueless to expert in under a minute; the arcade rules take longer."
+    implementation = "ai.learners.ppo.learner"
     unit = "steps"
     method = "curriculum"
 
@@ -62,9 +65,20 @@ class PPO(Config):
     def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
         super().check_ready(settings, load_player)
         if self.start_from:
-            from ai.learners.ppo.learner import inherited_weights
+            self.inherited_weights(settings, load_player)
 
-            inherited_weights(settings, self, load_player)
+    def inherited_weights(self, settings: Settings, load_player: "PlayerLoader") -> "Weights":
+        """Those of the bot that the run starts from."""
+        from ai.agents.bot import Bot
+
+        bot = load_player(self.start_from, settings)
+        if not isinstance(bot, Bot) or bot.spec.network != NETWORK or not bot.spec.is_policy:
+            raise UserError(f"start-from needs a ppo bot or run, and '{self.start_from}' is not one.")
+        sizes = [len(bot.weights[f"{layer}.bias"]) for layer in range(len(bot.weights) // 2 - 1)]
+        if (bot.encoding.name, sizes) != (self.encoding, [self.hidden] * self.layers):
+            flags = f"--encoding {bot.encoding.name} --hidden {sizes[0]} --layers {len(sizes)}"
+            raise UserError(f"To start from '{self.start_from}', set {flags} to match it.")
+        return bot.weights
 
     def check(self, settings: Settings) -> None:
         if not self.opponent:
@@ -99,8 +113,3 @@ class PPO(Config):
         if not settings.has_opponents:
             return super().describe(settings)
         return f"{self.title} · against {', '.join(dict.fromkeys(self.opponent))}"
-
-    def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
-        from ai.learners.ppo.learner import Learner
-
-        return Learner(settings, self, seed, load_player)

@@ -10,7 +10,6 @@ import torch
 
 from ai.agents.aids import aided_mask
 from ai.agents.bot import Bot
-from ai.agents.networks import Weights
 from ai.agents.sampling import masked_softmax, sample
 from ai.agents.spec import POLICY, BotSpec
 from ai.agents.torch_weights import set_weights, weights_of
@@ -18,7 +17,7 @@ from ai.learners import curriculum
 from ai.learners.learner import PlayerLoader, Progress, prefixed, run_test, under
 from ai.learners.optimisers import Adam, load_arrays, to_arrays
 from ai.learners.ppo import checkpoint
-from ai.learners.ppo.config import PPO
+from ai.learners.ppo.config import NETWORK, PPO
 from ai.learners.ppo.loss import Experience, generalised_advantages, ppo_loss
 from ai.learners.ppo.network import ActorCritic
 from ai.learners.ppo.opponents import Opponents
@@ -28,25 +27,11 @@ from game.core.kernel import Array
 from game.core.rng import game_seeds
 from game.core.settings import Settings
 from game.core.view import PLAYING
-from game.options.errors import UserError
 
 MAX_GRAD_NORM = 0.5
 FINAL_SHARE = 0.05  # of the learning rate and the entropy coefficient, at the end of the budget
 UPDATES_BETWEEN_SELVES = 20
 MASKED_LOGIT = np.float32(-1e9)
-
-
-def inherited_weights(settings: Settings, config: PPO, load_player: PlayerLoader) -> Weights:
-    """Those of the bot that a run is to start from."""
-    bot = load_player(config.start_from, settings)
-    if not isinstance(bot, Bot) or (bot.spec.network, bot.spec.output) != ("relu-mlp", POLICY):
-        raise UserError(f"start-from needs a ppo bot or run, and '{config.start_from}' is not one.")
-    hidden = len(bot.weights["0.bias"])
-    layers = len(bot.weights) // 2 - 1
-    if (bot.encoding.name, hidden, layers) != (config.encoding, config.hidden, config.layers):
-        flags = f"--encoding {bot.encoding.name} --hidden {hidden} --layers {layers}"
-        raise UserError(f"To start from '{config.start_from}', set {flags} to match it.")
-    return bot.weights
 
 
 @dataclass
@@ -76,7 +61,7 @@ class Learner:
                 [self.encoding.size, *[config.hidden] * config.layers, self.encoding.outputs + 1]
             )
         if config.start_from:
-            set_weights(self.network, inherited_weights(settings, config, load_player))
+            set_weights(self.network, config.inherited_weights(settings, load_player))
         self.network.to(self.device)
         self.optimiser = Adam(self.network.parameters(), eps=1e-5)
         shape = (config.rollout + 1, config.side_by_side, self.encoding.size)
@@ -126,7 +111,7 @@ class Learner:
             view = batch.view(games, seats)
             self.encoding.observe(view, into=observation)
             if config.mask:
-                action_masks[step] = aided_mask(self.settings, self.encoding, view, observation, search=False)
+                action_masks[step] = aided_mask(self.settings, self.encoding, view, observation)
             logits, values[step] = self._forward(observation.inputs, step)
             policy = masked_softmax(logits, action_masks[step])
             actions[step] = sample(policy, self.random.random(len(games)))
@@ -214,7 +199,7 @@ class Learner:
             board=self.boards[count.stage],
             encoding_name=self.encoding.name,
             encoding_version=self.encoding.version,
-            network="relu-mlp",
+            network=NETWORK,
             output=POLICY,
             games=count.games,
             steps=count.steps,

@@ -1,7 +1,6 @@
 """Q-learning's settings. The defaults are the thesis's."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ai.learners.config import Config
 from ai.learners.qlearning.exploration import EXPLORATIONS
@@ -9,9 +8,6 @@ from game.bomberman.settings import Bomberman
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import option
-
-if TYPE_CHECKING:
-    from ai.learners.learner import Learner, PlayerLoader
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,7 @@ class QLearning(Config):
     learner = "qlearning"
     title = "Q-learning"
     about = "The Bomberman thesis's learner: a million games, in under a minute."
+    implementation = "ai.learners.qlearning.learner"
     unit = "generations"
     method = "exploration"
 
@@ -46,8 +43,3 @@ class QLearning(Config):
         read = EXPLORATIONS[self.exploration].settings
         others = {name for method in EXPLORATIONS.values() for name in method.settings if name not in read}
         return dict.fromkeys(others, f"{self.exploration} does not use it")
-
-    def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
-        from ai.learners.qlearning.learner import Learner
-
-        return Learner(settings, self, seed)

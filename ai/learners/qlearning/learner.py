@@ -10,7 +10,7 @@ import numpy as np
 from ai.agents.bot import Bot
 from ai.agents.sampling import explore
 from ai.agents.spec import Q_VALUES, BotSpec
-from ai.learners.learner import Progress, run_test
+from ai.learners.learner import PlayerLoader, Progress, run_test
 from ai.learners.qlearning.config import QLearning
 from ai.learners.qlearning.exploration import EXPLORATIONS, Exploration, Generation
 from ai.learners.qlearning.perceptron import (
@@ -100,7 +100,9 @@ class Counters:
 
 
 class Learner:
-    def __init__(self, settings: Settings, config: QLearning, seed: int) -> None:
+    def __init__(
+        self, settings: Settings, config: QLearning, seed: int, load_player: PlayerLoader | None = None
+    ) -> None:
         self.settings = settings
         self.config = config
         self.seed = seed

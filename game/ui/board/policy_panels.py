@@ -55,7 +55,7 @@ class PolicySnapshot:
 def policy_snapshot(match: Match, player: int, mind: Player | None) -> PolicySnapshot:
     view, (board, seat) = match.view(player), match.place(player)
     inspectable = mind if isinstance(mind, InspectablePlayer) else None
-    encoding = inspectable.encoding if inspectable else match.batch.engine.encodings["paper"](match.settings)
+    encoding = inspectable.encoding if inspectable else match.settings.encoding("paper")
     output = inspectable.inspect(view) if inspectable else None
     inputs = (output.observation if output else encoding.observe(view)).inputs[0]
     return PolicySnapshot(

@@ -53,6 +53,8 @@ def _answers(session: Session, actions: ResultActions, leave: Callable[[], None]
 
 
 class Result(Dialog):
+    window: Window
+
     def __init__(
         self, window: Window, session: Session, stage: Stage, actions: ResultActions, save_trouble: str
     ) -> None:

@@ -103,8 +103,8 @@ def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_fi
 
 
 def test_a_bot_may_ask_for_any_encoding(bot_file):
-    for name, encoding in DUEL.engine.encodings.items():
-        check = f"assert observation.shape == {encoding(DUEL).shape}"
+    for name in DUEL.encodings:
+        check = f"assert observation.shape == {DUEL.encoding(name).shape}"
         bot = load_player(
             bot_file(f"ENCODING = {name.upper()!r}\ndef act(observation):\n    {check}\n    return 0"), DUEL
         )

@@ -66,7 +66,7 @@ def check_copy(environment, play, duplicate):
     [
         (SNAKE, {"render_mode": "rgb_array"}),
         (SNAKE, {"encoding": "rich"}),
-        *((BOMBERMAN, {"encoding": name}) for name in Bomberman().engine.encodings),
+        *((BOMBERMAN, {"encoding": name}) for name in Bomberman.encodings),
         (BOMBERMAN, {"opponent": ["paper", "champion", "random"]}),
         (BOMBERMAN, {"rules": "arcade", "opponent": "easy", "encoding": "rich"}),
     ],

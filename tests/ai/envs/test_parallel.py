@@ -2,7 +2,6 @@ import warnings
 
 import numpy as np
 import pytest
-import supersuit
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from ai.envs import bomberman_parallel_env
@@ -17,6 +16,7 @@ def test_pettingzoos_checkers_pass_without_warnings(rules):
 
 @pytest.mark.parametrize("rules", ["thesis", "arcade"])
 def test_supersuits_usual_recipe_gives_the_bare_environments_rewards_and_endings(rules):
+    supersuit = pytest.importorskip("supersuit", reason="it has no wheels for this system")
     wrapped = supersuit.black_death_v3(bomberman_parallel_env(rules=rules))
     wrapped = supersuit.pettingzoo_env_to_vec_env_v1(wrapped)
     wrapped = supersuit.concat_vec_envs_v1(wrapped, 2)

@@ -44,7 +44,7 @@ def test_danger_rises_by_fifths_and_is_negative_for_ones_own_bomb():
 @pytest.mark.parametrize("settings", [THESIS, ARCADE])
 @pytest.mark.parametrize("name", ["paper", "rich"])
 def test_every_seat_sees_itself_start_at_the_top_left(settings, name):
-    batch, encoding, seats = GameBatch.seeded(settings, [4]), settings.engine.encodings[name](settings), np.arange(4)
+    batch, encoding, seats = GameBatch.seeded(settings, [4]), settings.encoding(name), np.arange(4)
     for output in (4, 5, 1, 3, 0):
         observation = encoding.observe(batch.view(np.zeros(4, int), seats))
         alike = observation.inputs[:, : -10 if name == "rich" else None]  # of two equally near rivals, status names one

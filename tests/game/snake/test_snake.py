@@ -11,7 +11,7 @@ from game.core.rng import game_seeds
 from game.snake import maps, noise
 from game.snake.drawing import spine
 from game.snake.encodings.rich import ROOM, move_features
-from game.snake.lookahead.search import search
+from game.snake.search import search
 from game.snake.settings import Snake
 from game.snake.state import DX, DY, Tile
 
@@ -133,7 +133,7 @@ def test_the_search_keeps_out_of_a_dead_end_even_for_food():
 
 @pytest.mark.parametrize("settings", [Snake("64x48"), Snake("48x32", "dense"), Snake("24x16", "none")])
 def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
-    match, encoding = played(settings, 3, turns=0), settings.engine.encodings["rich"](settings)
+    match, encoding = played(settings, 3, turns=0), settings.encoding("rich")
     while match.turn < 4000 and not match.over:
         if match.turn % 50 == 0:
             state, observation = match.batch.states[0], encoding.observe(match.view(0))
