@@ -7,7 +7,7 @@ from typing import Any
 from game.catalog import read_settings
 from game.core.encoding import Encoding
 from game.core.settings import Settings
-from game.options.errors import UserError, pick
+from game.options.errors import pick
 from game.storage.formats import check_numbers
 
 Q_VALUES, POLICY = "q-values", "policy"  # a policy's network gives a logit for each action, then the state's value
@@ -55,12 +55,8 @@ class BotSpec:
 
     @property
     def encoding(self) -> Encoding:
-        encoding = self.settings.encoding(self.encoding_name)
-        if self.encoding_version != encoding.version:
-            raise UserError(
-                f"It needs version {self.encoding_version} of the {encoding.name} encoding. Upgrade Fuse & Fang."
-            )
-        return encoding
+        self.settings.check_encoding(self.encoding_name, self.encoding_version)
+        return self.settings.encoding(self.encoding_name)
 
     @property
     def aids(self) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ WEIGHT = Option(0.0, "What an event earns.", -1_000_000, 1_000_000)
 class Config(Options):
     reward: tuple[str, ...] = option((), "What events earn it, each as EVENT=WEIGHT. Scores stay the game's own.")
 
+    encoding = "paper"  # what it sees; a learner that can see several makes this an option
     learner: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str]  # a sentence or two for the window

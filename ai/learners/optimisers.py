@@ -1,14 +1,19 @@
 """Optimisers whose state is plain arrays.
 
-They call torch's functional Adam, since its optimiser classes import its whole compiler: a second at each start.
+Adam is torch's functional one, since its optimiser classes import its whole compiler: a second at each start.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 
 import torch
 from torch.optim.adam import adam
 
 from game.core.kernel import Array
+
+MUON_MOMENTUM = 0.9
+NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # the quintic's coefficients
+NEWTON_SCHULZ_STEPS = 4
 
 
 class Adam:
@@ -30,6 +35,45 @@ class Adam:
     def tensors(self) -> dict[str, torch.Tensor]:
         by_kind = {"first": self.first_moments, "second": self.second_moments, "steps": self.steps}
         return {f"adam/{n}/{kind}": tensor for kind, tensors in by_kind.items() for n, tensor in enumerate(tensors)}
+
+
+def orthogonalise(matrix: torch.Tensor) -> torch.Tensor:
+    """Brings its singular values near 1 by Newton-Schulz steps. They work on its Gram matrix, which is small."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalise(matrix.T).T
+    a, b, c = NEWTON_SCHULZ
+    matrix = matrix / (matrix.norm() + 1e-7)
+    gram = matrix @ matrix.T
+    transform = torch.eye(len(gram), device=gram.device)
+    for _ in range(NEWTON_SCHULZ_STEPS):
+        factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
+        factor.diagonal().add_(a)
+        transform = factor @ transform
+        gram = factor @ gram @ factor
+    return (matrix.T @ transform.T).T if matrix.T.is_contiguous() else transform @ matrix  # in its own layout
+
+
+class Muon:
+    """Momentum, orthogonalised (Jordan and others, 2024). For hidden layers' weights, at Adam's learning rate.
+
+    torch's own works in bfloat16, which is slow on most laptops.
+    """
+
+    def __init__(self, matrices: Iterable[torch.Tensor]) -> None:
+        self.matrices = list(matrices)
+        self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
+
+    @torch.no_grad()
+    def step(self, learning_rate: float) -> None:
+        for matrix, momentum in zip(self.matrices, self.momenta, strict=True):
+            assert matrix.grad is not None
+            momentum.lerp_(matrix.grad, 1 - MUON_MOMENTUM)
+            direction = orthogonalise(matrix.grad.lerp(momentum, MUON_MOMENTUM))  # Nesterov's look-ahead
+            size_of_adams = 0.2 * math.sqrt(max(matrix.shape))
+            matrix.add_(direction, alpha=-learning_rate * size_of_adams)
+
+    def tensors(self) -> dict[str, torch.Tensor]:
+        return {f"muon/{n}": momentum for n, momentum in enumerate(self.momenta)}
 
 
 def to_arrays(tensors: Mapping[str, torch.Tensor]) -> dict[str, Array]:

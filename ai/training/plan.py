@@ -20,11 +20,12 @@ class Plan:
     config: Config
     seed: int
     budget: int  # the config's own, until the run is trained further
+    encoding_version: int = 1  # of the one that its learner sees
 
     @classmethod
     def of(cls, settings: Settings, config: Config, seed: int = 0) -> "Plan":
         config.check(settings)
-        return cls(settings, config, SEED.read("seed", seed), config.budget)
+        return cls(settings, config, SEED.read("seed", seed), config.budget, settings.encodings[config.encoding])
 
     def stored(self) -> dict[str, Any]:
         return {
@@ -33,6 +34,7 @@ class Plan:
             "config": self.config.stored(),
             "seed": self.seed,
             "budget": self.budget,
+            "encoding_version": self.encoding_version,
         }
 
     @classmethod
@@ -43,7 +45,7 @@ class Plan:
         else:
             config = foreign_config(stored["learner"], stored["config"], budget)
         plan = cls.of(read_settings(stored["settings"]), config, stored["seed"])
-        return replace(plan, budget=budget)
+        return replace(plan, budget=budget, encoding_version=int(stored.get("encoding_version", 1)))
 
     @property
     def is_foreign(self) -> bool:
@@ -55,19 +57,21 @@ class Plan:
         if self.is_foreign:
             return []
         words = ["fusefang", "train", self.settings.game, "--learner", self.config.learner, "--seed", str(self.seed)]
-        commands = [shlex.join(words + flags_of(self.settings) + flags_of(self.config))]
+        commands = [
+            shlex.join(words + flags_of(self.settings) + flags_of(self.config, self.config.defaults(self.settings)))
+        ]
         if self.budget > self.config.budget:
             commands.append(f"fusefang resume RUN --{self.config.unit} {self.budget}")
         return commands
 
 
-def flags_of(options: Options) -> list[str]:
+def flags_of(options: Options, defaults: Options | None = None) -> list[str]:
     """The flags that give these options, leaving out those at their defaults."""
     words = []
     for name, about in options.options().items():
         value = getattr(options, name)
         flag = name.replace("_", "-")
-        if value == about.default:
+        if value == getattr(defaults, name, about.default):
             continue
         if name == "rules_version" and options == options.but(rules_version=0):  # the newest is the default
             continue

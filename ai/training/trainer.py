@@ -54,6 +54,7 @@ class Trainer:
         run.check_resumable()
         self.run = run
         self.plan = run.plan()
+        self.plan.settings.check_encoding(self.plan.config.encoding, self.plan.encoding_version)
         self._has_checkpoint = run.checkpoint.exists()
         checkpoint = load_checkpoint(run.checkpoint) if self._has_checkpoint else Checkpoint()
         self.log = MetricsLog(run.metrics, checkpoint.tests, checkpoint.unwritten_rows)

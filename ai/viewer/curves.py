@@ -67,7 +67,7 @@ def run_plots(plan: Plan, columns: Columns, people: Sequence[tuple[str, Standing
     metrics = [
         thinned(name, x, columns[key], 1) for key, name in (("epsilon", "ε"), ("entropy", "entropy")) if key in columns
     ]
-    title = f"Exploration: {metrics[0].name} {metrics[0].y[-1]:.2f}"
+    title = "Exploration" + "".join(f": {metric.name} {metric.y[-1]:.2f}" for metric in metrics if len(metric.y))
     if "temperature" in columns:
         hottest = columns["temperature"].max()
         metrics.append(thinned(f"temperature ÷ {hottest:g}", x, columns["temperature"] / hottest, 3))

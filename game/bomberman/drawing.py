@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.bomberman.maps import CLOSING_ORDER
+from game.bomberman.maps import CLOSING_ORDER, WARNING_TURNS
 from game.bomberman.state import DX, DY, Item, Tile
 from game.core.kernel import Array, Record
 from game.ui.toolkit.box import Box
@@ -18,7 +18,6 @@ WOOD: Colour = (217, 156, 92)
 FLAMES: tuple[tuple[Colour, float], ...] = (((240, 84, 44), 0.88), ((255, 170, 52), 0.64), ((255, 248, 205), 0.34))
 ITEMS = {Item.BOMB: "item-bomb", Item.REACH: "item-reach", Item.KICK: "item-kick"}
 GAINS = {Item.BOMB: "+bomb", Item.REACH: "+blast", Item.KICK: "kick"}
-WARNING_TURNS = 16  # a wall's shadow shows this long before it falls
 FLASH, FALL = 0.42, 0.9  # seconds that a blast and a death take
 
 

@@ -7,6 +7,7 @@ from game.core.kernel import Array, inner_kernel
 from game.core.rng import Rng, hashed_uniform
 
 NEVER = 2**30  # as a turn
+WARNING_TURNS = 16  # a wall's shadow shows this long before it falls
 
 
 def _closing_order() -> Array:

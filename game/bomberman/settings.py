@@ -30,7 +30,7 @@ class Bomberman(Settings):
     actions = ("wait", "left", "up", "down", "right", "bomb")
     scripts = ("scripted", "random", "dodger", "wait")
     events = EVENTS
-    encodings = ("paper", "rich")
+    encodings: ClassVar = {"board": 1, "paper": 1, "rich": 1}
     steers = False
     for_fun: ClassVar = {"rules": "arcade"}
 

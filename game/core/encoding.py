@@ -34,7 +34,7 @@ class Channel:
 
 @dataclass(frozen=True)
 class Encoding:
-    """Bots depend on every value that it gives, so a change to one raises `version`."""
+    """Bots depend on every value that it gives, so once released it never changes under its name and version."""
 
     name: str
     channels: tuple[Channel, ...]
@@ -43,7 +43,6 @@ class Encoding:
     fill: Callable[..., None]
     # (state, seat) -> the board's x and y under each cell of a map channel; they may lie off the board
     tiles: Callable[[Any, int], tuple[Array, Array]]
-    version: int = 1
     aids: tuple[str, ...] = ()  # hand-written help that is in its values
     sparse: bool = False  # nearly all its values are 0
     highest: float = 1.0  # no value is above this

@@ -29,7 +29,7 @@ class Settings(Options):
     scripts: ClassVar[tuple[str, ...]]
     steers: ClassVar[bool]  # a player keeps moving, and actions n and last − n are opposites
     events: ClassVar[tuple[str, ...]]  # what the rules report, in the order of the game's `Event`
-    encodings: ClassVar[tuple[str, ...]]  # each is a module in the game's `encodings` folder
+    encodings: ClassVar[Mapping[str, int]]  # each module in the game's `encodings` folder, with its version
     for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
     boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
 
@@ -83,6 +83,10 @@ class Settings(Options):
         module = importlib.import_module(f"game.{self.game}.encodings.{pick(name, self.encodings, 'encoding')}")
         encoding: Encoding = module.encoding(self)
         return encoding
+
+    def check_encoding(self, name: str, version: int) -> None:
+        if version != self.encodings.get(name):
+            raise UserError(f"It needs version {version} of the {name} encoding. Upgrade Fuse & Fang.")
 
     def by_event(self, weights: Mapping[str, float]) -> tuple[float, ...]:
         """In the order of `events`, with 0 for those that are not named."""

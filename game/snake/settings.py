@@ -28,7 +28,7 @@ class Snake(Settings):
     scripts = ("scripted", "random", "dodger")
     steers = True
     events = EVENTS
-    encodings = ("paper", "rich")
+    encodings: ClassVar = {"board": 1, "paper": 1, "rich": 1}
     for_fun: ClassVar = {"size": "24x16", "maze": "dense"}
     boards_on_offer: ClassVar = {
         "size": ("6x5", "8x7", "9x8", "12x8", "16x11", "20x14", "24x16", "32x22", "48x32", "64x48")

@@ -1,5 +1,6 @@
 """The Snake paper's learner: deep Q-learning from an experience memory, with no target network."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -14,10 +15,11 @@ from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners import curriculum
 from ai.learners.dqn.config import DQN
 from ai.learners.dqn.replay_buffer import ReplayBuffer, decode
-from ai.learners.learner import PlayerLoader, Progress, prefixed, run_test, under
+from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run_test, under
 from ai.learners.optimisers import Adam, load_arrays, to_arrays
 from ai.learners.torch_setup import choose_device, uses_bfloat16
 from game.core.batch import GameBatch
+from game.core.evaluation import Results
 from game.core.kernel import Array
 from game.core.rng import game_seeds
 from game.core.view import PLAYING
@@ -42,7 +44,7 @@ class Learner:
         self.seed = seed
         boards = curriculum.boards(config.curriculum, settings)
         self.boards = [board for board in boards if board.size.holds(config.start_size)]
-        self.encoding = settings.encoding("paper")
+        self.encoding = settings.encoding(config.encoding)
         self.memory = ReplayBuffer(self.encoding.size)
         self.count = Counters(config.epsilon)
         self.random = np.random.default_rng(seed)
@@ -111,9 +113,20 @@ class Learner:
         if losses:
             count.loss = float(np.mean(losses))
 
+    def _test(self) -> Results:
+        return run_test(self.bot(), self.seed, self.config.test_games, self.count.games * self.config.test_games)
+
+    def _progress(self, test: Results | None) -> Progress:
+        count = self.count
+        metrics = {"epsilon": count.epsilon, "loss": count.loss if count.batches else math.nan}
+        return Progress(count.games, count.games, count.steps, self.boards[count.stage], test, metrics)
+
     def train(self, budget: int) -> Iterator[Progress]:
         config, count = self.config, self.count
+        if not count.games:
+            yield self._progress(self._test())
         while count.games < budget:
+            test_at = next_test(count.games, config.test_every)
             to_next = (period - count.games % period for period in (config.test_every, config.memory_games))
             steps = self.play(min(config.side_by_side, budget - count.games, *to_next))
             self.learn(int(np.sum(config.base_batches + steps // config.batch)))
@@ -123,12 +136,13 @@ class Learner:
                 self.memory.clear()
             test = None
             if count.games % config.test_every == 0 or count.games == budget:
-                test = run_test(self.bot(), self.seed, config.test_games, count.games * config.test_games)
+                test = self._test()
                 if count.stage + 1 < len(self.boards) and curriculum.mastered(test, config.expand_at):
                     count.stage += 1
                     count.epsilon = min(1.0, count.epsilon + config.epsilon_boost)
-            metrics = {"epsilon": count.epsilon, "loss": count.loss}
-            yield Progress(count.games, count.games, count.steps, self.boards[count.stage], test, metrics)
+            elif count.games >= test_at:
+                test = self._test()
+            yield self._progress(test)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays = prefixed("network", weights_of(self.network)) | to_arrays(self.optimiser.tensors())
@@ -151,7 +165,7 @@ class Learner:
             settings=self.settings,
             board=self.boards[count.stage],
             encoding_name=self.encoding.name,
-            encoding_version=self.encoding.version,
+            encoding_version=self.settings.encodings[self.encoding.name],
             network="convnet",
             output=Q_VALUES,
             games=count.games,

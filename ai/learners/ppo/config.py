@@ -1,9 +1,11 @@
 """PPO's settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES, Config
+from ai.learners.ppo.defaults import AIDED, BY_RULE_SET
 from game.catalog import GAMES, read_settings
 from game.core.settings import Settings
 from game.options.errors import UserError, plain
@@ -22,29 +24,39 @@ ENCODINGS = tuple(dict.fromkeys(name for game in GAMES.values() for name in game
 @dataclass(frozen=True)
 class PPO(Config):
     steps: int = option(5_000_000, "Training steps, over all games.", 1, 10**12)
+    encoding: str = option(
+        "board",
+        "What it sees: the bare board, the paper's inputs, or rich ones with a hand-written look-ahead.",
+        choices=ENCODINGS,
+        before="rich",
+    )
+    mask: bool = option(False, "An aid: rule out actions that the look-ahead shows to be fatal.")
     curriculum: str = option("fixed", CURRICULUM_HELP, choices=CURRICULA)
     opponent: tuple[str, ...] = option(
-        ("scripted",), "Bomberman: each rival is drawn from these players. self is a pool of its earlier selves."
+        ("scripted",), "Each rival is drawn from these players. self is a pool of its earlier selves."
     )
-    also: tuple[str, ...] = option((), "Snake: more boards to train on, each as SIZE or SIZE:MAZE.")
+    also: tuple[str, ...] = option((), "More boards to train on, each as SIZE or SIZE:MAZE.")
     start_from: str = option("", "A ppo bot or run whose weights it starts with, in place of random ones.")
-    encoding: str = option("rich", "What it sees.", choices=ENCODINGS, before="rich")
-    mask: bool = option(True, "Rule out actions that the look-ahead shows to be fatal.")
-    hidden: int = option(128, "Units in each hidden layer.", 1, 1024)
+    death_ramp: float = option(0.0, "The share of the run over which the cost of dying rises from nothing.", 0, 1)
+    step_reward: float = option(-0.01, "The reward for a step without food.", -5, 5)
+    hidden: int = option(128, "Units in the first hidden layer.", 1, 1024)
+    later_hidden: int = option(64, "Units in each later one. 0 means as many as in the first.", 0, 1024, before=0)
     layers: int = option(2, "Hidden layers.", 1, 6)
-    learning_rate: float = option(0.004, "Adam's step size at the start. It falls to a twentieth.", 1e-12, 100)
+    optimiser: str = option(
+        "muon", "What moves the hidden layers' weights. Adam moves the rest.", choices=("muon", "adam"), before="adam"
+    )
+    learning_rate: float = option(0.004, "The step size at the start. It falls to a twentieth.", 1e-12, 100)
     discount: float = option(0.99, "γ: what a reward is worth for each step that it is later.", 0, 1)
-    smoothing: float = option(0.95, "λ in generalised advantage estimation.", 0, 1)
-    clip: float = option(0.2, "How far one update may move an action's probability, as a ratio.", 0.001, 10)
-    entropy: float = option(0.02, "The reward for staying undecided at the start. It falls likewise.", 0, 10)
-    step_reward: float = option(-0.01, "Snake: the reward for a step without food.", -5, 5)
-    side_by_side: int = option(256, "Games played at once.", 1, 2048)
+    smoothing: float = option(0.95, "λ in generalised advantage estimation (GAE).", 0, 1)
+    clip: float = option(0.2, "The clip range: how far one update may move an action's probability.", 0.001, 10)
+    entropy: float = option(0.02, "The entropy coefficient: a reward for staying undecided. It falls likewise.", 0, 10)
+    side_by_side: int = option(256, "Games played at once (parallel environments).", 1, 2048)
     rollout: int = option(32, "Steps of each game between updates.", 1, 256)
     epochs: int = option(2, "Passes over each rollout.", 1, 100)
-    batch: int = option(1024, "Steps in a gradient step.", 2, 65_536)
+    batch: int = option(2048, "Steps in a gradient step (the minibatch).", 2, 65_536)
     pool: int = option(6, "Earlier selves kept as opponents.", 1, 32)
     expand_at: float = option(0.75, "The share of the board to fill in a test for it to expand.", 0, 1)
-    tests: int = option(50, "Tests over the run.", 1, 1_000_000)
+    tests: int = option(50, "Evenly spaced tests over the run. A few more come early on.", 1, 1_000_000)
     test_games: int = option(50, "Games in a test.", 1, 100_000)
     device: str = option("cpu", DEVICE_HELP, choices=DEVICES)
 
@@ -54,6 +66,22 @@ class PPO(Config):
     implementation = "ai.learners.ppo.learner"
     unit = "steps"
     method = "curriculum"
+
+    @classmethod
+    def for_game(cls, settings: Settings, given: Mapping[str, Any] | None = None) -> Self:
+        typed = cls.of(given or {})
+        defaults = AIDED if typed.encoding == "rich" else BY_RULE_SET.get(settings.ladder, {})
+        config = cls.of({**defaults, **(given or {})})
+        events = {plain(entry.partition("=")[0]) for entry in typed.reward}
+        shaping = [entry for entry in defaults.get("reward", ()) if entry.partition("=")[0] not in events]
+        return config.but(reward=(*shaping, *typed.reward))
+
+    def defaults(self, settings: Settings) -> Self:
+        return self.for_game(settings, {"encoding": self.encoding}).but(encoding=PPO.encoding)
+
+    @property
+    def hidden_sizes(self) -> list[int]:
+        return [self.hidden, *[self.later_hidden or self.hidden] * (self.layers - 1)]
 
     def boards(self, settings: Settings) -> list[Settings]:
         extra = (dict(zip(("size", "maze"), board.split(":", 1), strict=False)) for board in self.also)
@@ -75,8 +103,10 @@ class PPO(Config):
         if not isinstance(bot, Bot) or bot.spec.network != NETWORK or not bot.spec.is_policy:
             raise UserError(f"start-from needs a ppo bot or run, and '{self.start_from}' is not one.")
         sizes = [len(bot.weights[f"{layer}.bias"]) for layer in range(len(bot.weights) // 2 - 1)]
-        if (bot.encoding.name, sizes) != (self.encoding, [self.hidden] * self.layers):
-            flags = f"--encoding {bot.encoding.name} --hidden {sizes[0]} --layers {len(sizes)}"
+        if (bot.encoding.name, sizes) != (self.encoding, self.hidden_sizes):
+            flags = (
+                f"--encoding {bot.encoding.name} --hidden {sizes[0]} --later-hidden {sizes[-1]} --layers {len(sizes)}"
+            )
             raise UserError(f"To start from '{self.start_from}', set {flags} to match it.")
         return bot.weights
 
@@ -96,6 +126,10 @@ class PPO(Config):
             reasons["step_reward"] = f"{settings.title} has no reward for a step; see --reward"
         if self.curriculum != "iee":
             reasons["expand_at"] = "a fixed board never expands"
+        if settings.board() is None:
+            reasons["also"] = f"{settings.title} has one board"
+        if self.layers == 1:
+            reasons["later_hidden"] = "there is one hidden layer"
         if not settings.has_opponents:
             reasons["opponent"] = f"{settings.title} trains alone"
         if SELF not in map(plain, self.opponent):
@@ -107,7 +141,7 @@ class PPO(Config):
         return for_steps | super().reward_weights(settings)
 
     def aids(self, settings: Settings) -> tuple[str, ...]:
-        return settings.encoding(self.encoding).aids + (("mask",) if self.mask else ())
+        return (*settings.encoding(self.encoding).aids, *["mask"] * self.mask)
 
     def describe(self, settings: Settings) -> str:
         if not settings.has_opponents:

@@ -10,7 +10,7 @@ import numpy as np
 from ai.agents.bot import Bot
 from ai.agents.sampling import explore
 from ai.agents.spec import Q_VALUES, BotSpec
-from ai.learners.learner import PlayerLoader, Progress, run_test
+from ai.learners.learner import PlayerLoader, Progress, next_test, run_test
 from ai.learners.qlearning.config import QLearning
 from ai.learners.qlearning.exploration import EXPLORATIONS, Exploration, Generation
 from ai.learners.qlearning.perceptron import (
@@ -28,6 +28,7 @@ from game.bomberman.rules import step
 from game.bomberman.scripts import semi_random_action
 from game.bomberman.state import ACTIONS, SEATS, WAIT, Ending
 from game.core.batch import GameBatch
+from game.core.evaluation import Results
 from game.core.kernel import Array, inner_kernel, kernel
 from game.core.rng import game_seeds, seed_game
 from game.core.settings import Settings
@@ -136,19 +137,34 @@ class Learner:
         self.count.steps += turns
         self.count.error += error
 
+    def _metrics(self) -> dict[str, float]:
+        epsilon, temperature = self.exploration()
+        metrics = {"epsilon": epsilon}
+        if math.isfinite(temperature):
+            metrics["temperature"] = temperature
+        return metrics | {"td_error": math.nan}  # known only at a generation's end
+
+    def _early_test(self) -> Results:
+        """One within a generation. Its games are numbered backwards, apart from those of the generations' tests."""
+        test_games = self.config.test_games
+        return run_test(self.bot(), self.seed, test_games, -(self.count.games + 1) * test_games)
+
     def train(self, budget: int) -> Iterator[Progress]:
         config, count = self.config, self.count
+        if not count.games:
+            yield Progress(0, 0, 0, self.settings, self._early_test(), self._metrics())
         while (generation := self.generation) < budget:
-            epsilon, temperature = self.exploration()
-            metrics = {"epsilon": epsilon} | ({"temperature": temperature} if math.isfinite(temperature) else {})
-            left = (generation + 1) * config.training_games - count.games
-            self.learn(game_seeds("train", self.seed, min(left, GAMES_AT_A_TIME), count.games))
+            metrics = self._metrics()
+            test_at = next_test(count.games, config.training_games)
+            self.learn(game_seeds("train", self.seed, min(test_at - count.games, GAMES_AT_A_TIME), count.games))
             test = None
             if self.generation > generation:
                 count.errors = [*count.errors[-1:], count.error / config.training_games]
                 count.error = 0.0
                 metrics["td_error"] = count.errors[-1]
                 test = run_test(self.bot(), self.seed, config.test_games, generation * config.test_games)
+            elif count.games == test_at:
+                test = self._early_test()
             yield Progress(self.generation, count.games, count.steps, self.settings, test, metrics)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
@@ -165,8 +181,8 @@ class Learner:
             learner=self.config.learner,
             settings=self.settings,
             board=self.settings,
-            encoding_name="paper",
-            encoding_version=self.settings.encoding("paper").version,
+            encoding_name=self.config.encoding,
+            encoding_version=self.settings.encodings[self.config.encoding],
             network="sigmoid-mlp",
             output=Q_VALUES,
             games=self.count.games,

@@ -16,6 +16,14 @@ def tile_at(state: State, ahead: int, right: int) -> tuple[int, int]:
 
 
 @inner_kernel
+def offset_of(state: State, x: int, y: int) -> tuple[int, int]:
+    """The reverse of `tile_at`."""
+    ahead_x, ahead_y = DX[state.heading], DY[state.heading]
+    dx, dy = x - state.x, y - state.y
+    return dx * ahead_x + dy * ahead_y, dy * ahead_x - dx * ahead_y
+
+
+@inner_kernel
 def on_board(state: State, x: int, y: int) -> bool:
     return 0 <= x < state.width and 0 <= y < state.height
 

@@ -31,6 +31,7 @@ def test_dqn_learns_the_value_of_a_step_that_ends_the_game_and_of_one_that_leads
 def test_dqn_trains_and_forgets_on_the_papers_schedule():
     learner = dqn.Learner(Snake(), DQN(memory_games=50, depth=4, second_depth=4, test_games=2), 0)
     training = learner.train(50)
+    next(training)  # the test before any learning
     first = next(training)
     assert (first.games, learner.count.batches, len(learner.memory)) == (25, 50, first.steps)
     assert first.metrics["epsilon"] == pytest.approx(0.9995**50)
@@ -40,7 +41,7 @@ def test_dqn_trains_and_forgets_on_the_papers_schedule():
 
 def test_the_board_expands_by_a_tile_each_way_and_epsilon_rises():
     config = DQN(expand_at=0, test_every=1, test_games=1, epsilon=0.1, epsilon_decay=1, depth=4, second_depth=4)
-    steps = list(dqn.Learner(Snake(), config, 0).train(7))
+    _, *steps = dqn.Learner(Snake(), config, 0).train(7)
     assert [step.board.board() for step in steps] == ["7x6", "8x7", "9x8", "10x8", "11x8", "12x8", "12x8"]
     assert [step.metrics["epsilon"] for step in steps[-2:]] == pytest.approx([1, 1])
     assert steps[0].metrics["epsilon"] == pytest.approx(0.25)

@@ -5,8 +5,11 @@ import pytest
 import torch
 
 from ai.agents.registry import load_player
+from ai.learners.optimisers import orthogonalise
 from ai.learners.ppo.config import PPO
+from ai.learners.ppo.input_buffers import SparseInputs
 from ai.learners.ppo.loss import Experience, generalised_advantages, ppo_loss
+from ai.learners.ppo.network import ActorCritic
 from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
 
@@ -47,7 +50,7 @@ def test_advantages_do_not_reach_into_the_next_game():
 
 
 def test_a_game_cut_off_by_the_time_limit_bootstraps_from_its_real_last_state():
-    learner = new_learner(Bomberman(), PPO(side_by_side=4, rollout=1, hidden=8, opponent=("wait",)), 0)
+    learner = new_learner(Bomberman(), PPO(encoding="rich", side_by_side=4, rollout=1, hidden=8, opponent=("wait",)), 0)
     clock = learner.encoding.size - 5
     with torch.no_grad():
         for layer, source in zip(learner.network, (clock, 0, 0), strict=True):
@@ -60,17 +63,71 @@ def test_a_game_cut_off_by_the_time_limit_bootstraps_from_its_real_last_state():
     assert learner.count.games == 4
 
 
-@pytest.mark.parametrize(("settings", "before", "after"), [(Bomberman(), 120, 250), (Snake(), 30, 50)])
-def test_ppo_learns_both_games_in_seconds(settings, before, after):
-    learner = new_learner(settings, PPO(steps=300_000, tests=1, test_games=100), 0)
-    first, last = (progress.test.means()[settings.score] for progress in learner.train(300_000) if progress.test)
-    assert first < before
-    assert last > after
+@pytest.mark.parametrize(
+    ("settings", "encoding", "before", "after"),
+    [(Bomberman(), "board", -200, 100), (Snake(), "board", 3, 20), (Snake(), "rich", 30, 50)],
+)
+def test_ppo_learns_both_games_in_seconds(settings, encoding, before, after):
+    config = PPO.for_game(settings, {"encoding": encoding, "steps": 400_000, "tests": 1})
+    first, *_, last = (progress.test for progress in new_learner(settings, config, 0).train(400_000) if progress.test)
+    assert first.means()[settings.score] < before
+    assert last.means()[settings.score] > after
+
+
+def test_the_sparse_first_layer_gives_a_dense_ones_outputs_and_gradients():
+    inputs = np.random.default_rng(0).normal(size=(40, 150)).astype(np.float32)
+    inputs[np.abs(inputs) < 1.5] = inputs[7] = 0
+    stored = SparseInputs(*inputs.shape)
+    stored.store(0, inputs[:25])
+    stored.store(25, inputs[25:])
+    rows = torch.tensor([30, 7, 0, 39, 30])
+    network = ActorCritic([150, 16, 8, 4], sparse=True)
+    results = []
+    for minibatch in (stored.select(rows), torch.tensor(inputs)[rows]):
+        network.zero_grad()
+        outputs = torch.column_stack(network(minibatch))
+        outputs.sum().backward()
+        results.append([outputs, *(parameter.grad for parameter in network.parameters())])
+    torch.testing.assert_close(*results)
+
+
+def test_muon_evens_out_a_gradients_singular_values_and_keeps_its_directions():
+    left, _, right = torch.linalg.svd(torch.randn(8, 30, generator=torch.Generator().manual_seed(0)), False)
+    gradient = left * torch.logspace(0, -1.5, 8) @ right
+    for result in (orthogonalise(gradient), orthogonalise(gradient.T).T, orthogonalise(gradient.T.contiguous().T)):
+        in_its_basis = left.T @ result @ right.T
+        torch.testing.assert_close(in_its_basis, torch.diag(in_its_basis.diag()), atol=1e-3, rtol=0)
+        assert 0.6 < in_its_basis.diag().min() < in_its_basis.diag().max() < 1.25
+
+
+def test_the_default_is_unaided_and_rich_brings_the_aids_and_its_own_settings():
+    for settings in (Bomberman(), Bomberman("arcade"), Snake()):
+        assert PPO.for_game(settings).aids(settings) == ()
+        aided = PPO.for_game(settings, {"encoding": "Rich"})
+        assert (aided.aids(settings), aided.optimiser, aided.reward) == (("look-ahead", "mask"), "adam", ())
+    assert PPO.for_game(Snake(), {"mask": True}).aids(Snake()) == ("mask",)
+
+
+def test_a_reward_that_is_given_joins_the_rule_sets_own_shaping():
+    arcade = Bomberman("arcade")
+    usual = PPO.for_game(arcade).reward_weights(arcade)
+    changed = PPO.for_game(arcade, {"reward": ["Crate=0", "kill=7"]}).reward_weights(arcade)
+    assert usual["crate"] > 0
+    assert changed == usual | {"crate": 0, "kill": 7}
+
+
+def test_the_cost_of_dying_is_phased_in():
+    learner = new_learner(Bomberman(), PPO(steps=1000, death_ramp=0.5, side_by_side=1), 0)
+    costs = []
+    for learner.count.steps in (0, 250, 500):
+        learner.batch.set_reward(learner.reward_weights())
+        costs.append(learner.batch.states["reward_weights"][0, Bomberman.events.index("death")])
+    assert costs == [0, -150, -300]
 
 
 def test_a_bot_computes_what_the_torch_network_does():
     learner = new_learner(Snake(), PPO(side_by_side=8, rollout=8, test_games=1), 0)
-    next(learner.train(1))
+    list(learner.train(1))
     observation = learner.encoding.observe(learner.batch.view(learner.batch.all_games, 0)).inputs
     np.testing.assert_allclose(
         learner.bot().network(observation),
@@ -83,7 +140,9 @@ def test_a_bot_computes_what_the_torch_network_does():
 def test_ppo_trains_from_every_seat_and_takes_masked_actions_only_without_the_mask(mask):
     learner = new_learner(Bomberman(), PPO(side_by_side=64, rollout=1, mask=mask), 0)
     assert set(learner.seats) == {0, 1, 2, 3}
-    open_to_it = learner.encoding.observe(learner.batch.view(learner.batch.all_games, learner.seats)).action_mask
+    open_to_it = (
+        Bomberman().encoding("rich").observe(learner.batch.view(learner.batch.all_games, learner.seats)).action_mask
+    )
     action = learner.collect_rollout().actions.numpy()
     assert open_to_it[np.arange(64), action].all() == mask
 

@@ -86,6 +86,6 @@ def test_the_chance_of_each_action_follows_each_methods_rule():
 def test_it_learns_to_win():
     config = QLearning(exploration="epsilon-greedy", generations=30, test_games=200)
     tests = [progress.test.means() for progress in qlearning.Learner(THESIS, config, 1).train(30) if progress.test]
-    assert len(tests) == 30
+    assert len(tests) == 30 + 7  # and those within the first two generations
     assert tests[0]["points"] < -250 < -100 < max(test["points"] for test in tests[-10:])
     assert tests[0]["win_rate"] < 0.3 < 0.6 < max(test["win_rate"] for test in tests[-10:])

@@ -42,12 +42,14 @@ def test_danger_rises_by_fifths_and_is_negative_for_ones_own_bomb():
 
 
 @pytest.mark.parametrize("settings", [THESIS, ARCADE])
-@pytest.mark.parametrize("name", ["paper", "rich"])
+@pytest.mark.parametrize("name", Bomberman.encodings)
 def test_every_seat_sees_itself_start_at_the_top_left(settings, name):
     batch, encoding, seats = GameBatch.seeded(settings, [4]), settings.encoding(name), np.arange(4)
     for output in (4, 5, 1, 3, 0):
         observation = encoding.observe(batch.view(np.zeros(4, int), seats))
-        alike = observation.inputs[:, : -10 if name == "rich" else None]  # of two equally near rivals, status names one
+        alike = observation.inputs[
+            :, : -len(encoding.channels[-1].columns) or None
+        ]  # of two equally near rivals, status names one
         assert (alike == alike[0]).all()
         batch.actions[0] = observation.action_map[:, output]
         batch.step(batch.all_games)
@@ -115,3 +117,28 @@ def test_what_crates_hide_cannot_be_seen_until_they_break(name):
         if batch.events[0, 0, Bomberman.events.index("crate")]:
             break
     assert (batch.states["item"][0] != batch.states["item"][1]).any()
+
+
+def board_maps(arena):
+    """Each map as the offsets from the player that are lit in it."""
+    encoding = arena.batch.settings.encoding("board")
+    parts = encoding.split(encoding.observe(arena.view()).inputs[0])
+    return {
+        channel.name: {(x - len(part) // 2, y - len(part) // 2) for y, x in np.argwhere(part).tolist()}
+        for channel, part in zip(encoding.channels[:-1], parts, strict=False)
+    }
+
+
+def test_the_board_encoding_is_centred_on_the_player_and_shows_the_cross_that_a_bomb_reaches():
+    maps = board_maps(BombermanBoard(".0.o1 #.###").bomb(2, 0, fuse=2, owner=0))
+    assert maps["floor"] == {(-1, 0), (0, 0), (1, 0), (3, 0), (0, 1)}
+    assert (maps["crates"], maps["rivals"], maps["bombs"]) == ({(2, 0)}, {(3, 0)}, {(1, 0)})
+    assert maps["blast in 2"] == maps["own blast"] == {(-1, 0), (0, 0), (1, 0), (2, 0)}
+    assert maps["blast in 1"] == set()
+
+
+def test_the_board_encoding_foresees_no_chain_and_masks_nothing():
+    arena = BombermanBoard("....0.", "arcade").bomb(0, 0, 1).bomb(2, 0, 12)
+    maps = board_maps(arena)
+    assert (0, 0) in maps["blast in 9+"] - maps["blast in 1"]
+    assert ARCADE.encoding("board").observe(arena.view()).action_mask.all()

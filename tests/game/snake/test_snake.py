@@ -145,3 +145,22 @@ def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
                 assert round(features[ROOM] * free.sum()) == (free & (regions == region)).sum()
         match.play(match.choices([Script(settings, "scripted")], {}))
     assert match.batch.states["length"][0] > 100
+
+
+def test_the_board_encoding_faces_up_and_shows_which_way_the_body_runs():
+    board = SnakeBoard("####### #.1..g# #.23..# #.....# #######")  # heading right
+    encoding = board.settings.encoding("board")
+    observation = encoding.observe(board.view())
+    parts = dict(
+        zip((channel.name for channel in encoding.channels), encoding.split(observation.inputs[0]), strict=True)
+    )
+
+    def lit(name):
+        """As tiles ahead of the head and to its right."""
+        return [(5 - row, column - 5) for row, column in np.argwhere(parts[name]).tolist()]
+
+    assert (lit("food"), lit("body ↑"), lit("body →")) == ([(2, -1)], [(-1, 0)], [(-1, -1)])
+    assert len(lit("free")) == 12
+    food, free, tail = parts["around"]
+    assert (np.flatnonzero(food).tolist(), np.flatnonzero(tail).tolist(), free.sum()) == ([0], [5], pytest.approx(1))
+    assert observation.action_mask.all()

@@ -1,0 +1,12 @@
+"""Where PPO's defaults differ from those in its config. docs/training.md gives the reasons and the results."""
+
+from typing import Any
+
+# With no aids, by the name of the rule set's folder of bots.
+BY_RULE_SET: dict[str, dict[str, Any]] = {
+    "thesis": {},
+    "arcade": {"steps": 10_000_000, "reward": ("crate=20", "item=40"), "death_ramp": 0.5},
+    "snake": {"reward": ("golden=1",), "learning_rate": 0.006, "smoothing": 0.8},
+}
+# Under the `rich` encoding, for every rule set.
+AIDED: dict[str, Any] = {"mask": True, "optimiser": "adam", "later_hidden": 0, "batch": 1024}
