@@ -58,7 +58,7 @@ def test_metrics_saved_by_a_spreadsheet_read_and_resume_like_the_clean_file(run,
     twin = create_run(replace(run.plan(), budget=4), "twin")
     launcher.train(twin)
     save_again(run, HARMLESS[name])
-    assert figures(run) == before
+    np.testing.assert_equal(figures(run), before)
     report("resume a --generations 4")
     np.testing.assert_equal(figures(run), figures(twin))
 

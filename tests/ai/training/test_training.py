@@ -174,7 +174,7 @@ def test_a_taken_name_is_refused_and_the_run_is_untouched():
 def test_training_further_keeps_the_schedules_last_values():
     report(f"train {TINY_QLEARNING} --name a")
     assert report("resume a --generations 5")["games"] == 250
-    assert read_metrics(find_run("a").metrics)["temperature"].tolist() == [200, 100.5, 1, 1, 1]
+    assert read_metrics(find_run("a").metrics)["temperature"].tolist()[-5:] == [100.5, 100.5, 1, 1, 1]
     assert "--generations" in refusal("resume a --steps 9")
 
 

@@ -110,7 +110,8 @@ def test_pointing_at_a_tile_marks_it_in_the_heatmaps_and_gives_its_values(person
 
 def test_the_timeline_shows_earlier_weights_which_can_be_played_saved_and_set_side_by_side(person):
     watch = watching(person)
-    person.click("timeline", across=0.25)
+    history = watch.run.history()
+    person.click("timeline", across=[load_bot(path).spec.games for path in history].index(50) / len(history))
     person.until(lambda: watch.playback.bot.spec.games == 50)
     person.press("p")
     assert person.screen.spec.seats[1].player is watch.playback.bot
