@@ -13,7 +13,7 @@ def aided_mask(
 ) -> Array:
     """For each of the observation's outputs, whether the look-ahead allows it. Any encoding can borrow this."""
     rich_encoding = settings.encoding("rich")
-    rich = observation if encoding.name == rich_encoding.name else rich_encoding.observe(view)
+    rich = observation if encoding is rich_encoding else rich_encoding.observe(view)
     action_mask = settings.engine.search(view, rich, rich.action_mask) if search else rich.action_mask
     if rich is observation:
         return action_mask

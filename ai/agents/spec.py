@@ -20,6 +20,7 @@ class BotSpec:
     board: Settings  # what it was training on: smaller than `settings` under iee
     encoding_name: str
     encoding_version: int
+    hide: tuple[str, ...] = ()  # channels that it never sees
     network: str  # one of `networks.NETWORKS`
     output: str  # Q_VALUES or POLICY
     # How far it had got
@@ -56,7 +57,7 @@ class BotSpec:
     @property
     def encoding(self) -> Encoding:
         self.settings.check_encoding(self.encoding_name, self.encoding_version)
-        return self.settings.encoding(self.encoding_name)
+        return self.settings.encoding(self.encoding_name, self.hide)
 
     @property
     def aids(self) -> tuple[str, ...]:
@@ -81,7 +82,7 @@ class BotSpec:
     def from_stored(cls, stored: dict[str, Any]) -> "BotSpec":
         fields = {name: value for name, value in stored.items() if name != "aids"}  # they follow from the rest
         fields |= {name: read_settings(stored[name]) for name in ("settings", "board")}
-        fields["commands"] = tuple(stored["commands"])
+        fields |= {name: tuple(stored.get(name, ())) for name in ("hide", "commands")}
         return cls(**fields)
 
 

@@ -22,6 +22,7 @@ WEIGHT = Option(0.0, "What an event earns.", -1_000_000, 1_000_000)
 @dataclass(frozen=True, kw_only=True)
 class Config(Options):
     reward: tuple[str, ...] = option((), "What events earn it, each as EVENT=WEIGHT. Scores stay the game's own.")
+    hide: tuple[str, ...] = option((), "Channels of its input that are always 0.")
 
     encoding = "paper"  # what it sees; a learner that can see several makes this an option
     learner: ClassVar[str]
@@ -68,6 +69,8 @@ class Config(Options):
 
     def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
         """Refuses a run that could not start here, before its folder is made."""
+        if self.hide:
+            settings.encoding(self.encoding, self.hide)
         for name in self.player_names():
             load_player(name, settings)
         if (device := getattr(self, "device", "cpu")) != "cpu":

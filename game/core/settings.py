@@ -79,10 +79,11 @@ class Settings(Options):
         engine: Engine = importlib.import_module(f"game.{self.game}.engine").ENGINE
         return engine
 
-    def encoding(self, name: str) -> "Encoding":
+    def encoding(self, name: str, hide: Sequence[str] = ()) -> "Encoding":
+        """The channels that `hide` names are always 0."""
         module = importlib.import_module(f"game.{self.game}.encodings.{pick(name, self.encodings, 'encoding')}")
         encoding: Encoding = module.encoding(self)
-        return encoding
+        return encoding.without(hide) if hide else encoding
 
     def check_encoding(self, name: str, version: int) -> None:
         if version != self.encodings.get(name):

@@ -44,7 +44,7 @@ class Learner:
         self.seed = seed
         boards = curriculum.boards(config.curriculum, settings)
         self.boards = [board for board in boards if board.size.holds(config.start_size)]
-        self.encoding = settings.encoding(config.encoding)
+        self.encoding = settings.encoding(config.encoding, config.hide)
         self.memory = ReplayBuffer(self.encoding.size)
         self.count = Counters(config.epsilon)
         self.random = np.random.default_rng(seed)
@@ -166,6 +166,7 @@ class Learner:
             board=self.boards[count.stage],
             encoding_name=self.encoding.name,
             encoding_version=self.settings.encodings[self.encoding.name],
+            hide=self.encoding.hidden,
             network="convnet",
             output=Q_VALUES,
             games=count.games,

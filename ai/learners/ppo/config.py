@@ -141,7 +141,7 @@ class PPO(Config):
         return for_steps | super().reward_weights(settings)
 
     def aids(self, settings: Settings) -> tuple[str, ...]:
-        return (*settings.encoding(self.encoding).aids, *["mask"] * self.mask)
+        return tuple(aid for aid, used in (("look-ahead", self.encoding == "rich"), ("mask", self.mask)) if used)
 
     def describe(self, settings: Settings) -> str:
         if not settings.has_opponents:

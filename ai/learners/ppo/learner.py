@@ -61,7 +61,7 @@ class Learner:
         self.config = config
         self.seed = seed
         self.boards = curriculum.boards(config.curriculum, settings)
-        self.encoding = settings.encoding(config.encoding)
+        self.encoding = settings.encoding(config.encoding, config.hide)
         self.count = Counters()
         self.random = np.random.default_rng(seed)
         self.device = choose_device(config.device)
@@ -233,6 +233,7 @@ class Learner:
             board=self.boards[count.stage],
             encoding_name=self.encoding.name,
             encoding_version=settings.encodings[self.encoding.name],
+            hide=self.encoding.hidden,
             network=NETWORK,
             output=POLICY,
             games=count.games,

@@ -26,7 +26,7 @@ from game.bomberman.encodings.paper import encode
 from game.bomberman.maps import reset
 from game.bomberman.rules import step
 from game.bomberman.scripts import semi_random_action
-from game.bomberman.state import ACTIONS, SEATS, WAIT, Ending
+from game.bomberman.state import ACTIONS, SEATS, WAIT, Ending, State
 from game.core.batch import GameBatch
 from game.core.evaluation import Results
 from game.core.kernel import Array, inner_kernel, kernel
@@ -47,9 +47,18 @@ def td_error(net: Perceptron, action: int, reward: float, discount: float) -> fl
     return float(reward + discount * best - net.out[action])
 
 
+@inner_kernel
+def observe(state: State, hidden_maps: Array, maps: Array) -> None:
+    encode(state, 0, maps)
+    for channel in hidden_maps:
+        for y in range(SIDE):
+            for x in range(SIDE):
+                maps[channel, y, x] = 0
+
+
 @kernel
 def learn_from_games(
-    nets: Array, states: Array, world_rngs: Array, all_player_rngs: Array, seeds: Array,
+    nets: Array, states: Array, world_rngs: Array, all_player_rngs: Array, seeds: Array, hidden_maps: Array,
     learning_rate: float, discount: float, epsilon: float, temperature: float, record: Array,
 ) -> tuple[int, float]:  # fmt: skip
     """Plays seat 0 against three scripted opponents. Returns the turns played and the sum of |δ|.
@@ -68,7 +77,7 @@ def learn_from_games(
     for seed in seeds:
         seed_game(world_rng, player_rngs, seed)
         reset(state, world_rng)
-        encode(state, 0, maps)
+        observe(state, hidden_maps, maps)
         forward_next(net)
         while state.ending[0] == Ending.PLAYING:
             move_to_next(net)
@@ -79,7 +88,7 @@ def learn_from_games(
                 for seat in range(SEATS):
                     record[state.turn, seat] = actions[seat]
             step(state, world_rng, actions)
-            encode(state, 0, maps)
+            observe(state, hidden_maps, maps)
             forward_next(net)
             bootstraps = state.ending[0] == Ending.PLAYING or state.ending[0] == Ending.TIME_UP
             delta = net.errors[action] = td_error(net, action, state.reward[0], discount * bootstraps)
@@ -108,6 +117,8 @@ class Learner:
         self.config = config
         self.seed = seed
         self.method = EXPLORATIONS[config.exploration]
+        self.encoding = settings.encoding(config.encoding, config.hide)
+        self.hidden_maps = np.flatnonzero([channel.name in self.encoding.hidden for channel in self.encoding.channels])
         self.count = Counters()
         self.batch = GameBatch(settings, 1)
         self.batch.set_reward(config.reward_weights(settings))
@@ -130,7 +141,7 @@ class Learner:
         if record is None:
             record = np.empty((0, SEATS), np.int8)
         turns, error = learn_from_games(
-            self.net, batch.states, batch.world_rngs, batch.player_rngs, seeds,
+            self.net, batch.states, batch.world_rngs, batch.player_rngs, seeds, self.hidden_maps,
             config.learning_rate, config.discount, *self.exploration(), record,
         )  # fmt: skip
         self.count.games += len(seeds)
@@ -183,6 +194,7 @@ class Learner:
             board=self.settings,
             encoding_name=self.config.encoding,
             encoding_version=self.settings.encodings[self.config.encoding],
+            hide=self.encoding.hidden,
             network="sigmoid-mlp",
             output=Q_VALUES,
             games=self.count.games,

@@ -8,6 +8,7 @@ from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
 from ai.learners.qlearning.config import QLearning
 from game.bomberman.settings import Bomberman
+from game.core.batch import GameBatch
 from game.snake.settings import Snake
 
 from commands import refusal
@@ -55,9 +56,24 @@ def test_a_reward_changes_what_is_learned_and_is_recorded_in_the_bot(settings, c
         ("train bomberman --learner qlearning --exploration greedy --temperature 5", "greedy does not use it"),
         ("train snake --learner dqn --curriculum fixed --expand-at 0.5", "never expands"),
         ("train snake --reward aple=2", "Did you mean 'apple'"),
+        ("train snake --hide fod", "Did you mean 'food'"),
         ("train snake --reward apple", "EVENT=WEIGHT"),
         ("train snake --reward apple=lots", "must be a number"),
     ],
 )
 def test_a_setting_that_would_do_nothing_is_refused(line, cause):
     assert cause in refusal(line)
+
+
+@pytest.mark.parametrize(("settings", "config", "channel"), [(*SMALL[0][:2], "Enemy"), (*SMALL[2][:2], "near_tail")])
+def test_a_hidden_channel_teaches_nothing_and_stays_hidden_from_the_bot(settings, config, channel):
+    config = config.but(hide=(channel,), **({"optimiser": "adam"} if "optimiser" in config.options() else {}))
+    learner = config.make_learner(settings, 0, load_player)
+    before = learner.bot().weights["0.weight"]
+    list(learner.train(config.budget))
+    bot = learner.bot()
+    changes = bot.encoding.split(np.abs(bot.weights["0.weight"] - before).sum(axis=0))
+    seen = bot.encoding.split(bot.inspect(GameBatch.seeded(settings, [0]).view(np.arange(1), 0)).observation.inputs[0])
+    place = [part.name for part in bot.encoding.channels].index(*bot.spec.hide)
+    assert changes[0].any() and seen[0].any()
+    assert not changes[place].any() and not seen[place].any()
