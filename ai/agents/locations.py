@@ -8,7 +8,7 @@ from game.options.errors import UserError, plain
 from game.storage.folders import saves
 from game.storage.names import file_name
 
-SHIPPED = ("paper", "easy", "medium", "hard", "champion")
+SHIPPED = ("paper", "unaided", "easy", "medium", "hard", "champion")
 NEWEST = Path("snapshots", "newest.safetensors")  # within a run's folder
 RESERVED = ("human", "self", "wait", "random", "dodger", "scripted", *SHIPPED)
 

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from ai.agents.bot import load_bot, read_spec
-from ai.agents.locations import NEWEST, SHIPPED, bots_folder, run_folders
+from ai.agents.locations import NEWEST, RESERVED, SHIPPED, bots_folder, run_folders
 from game.core.players import Player, Script
 from game.core.settings import Settings
 from game.options.errors import UserError, pick, plain
@@ -20,7 +20,13 @@ def _shipped_files(settings: Settings) -> dict[str, Path]:
 def _bot_files(settings: Settings) -> dict[str, Path]:
     saved = {path.stem: path for path in sorted(bots_folder().glob("*.safetensors"))}
     runs = {folder.name: folder / NEWEST for folder in run_folders()}
-    return _shipped_files(settings) | saved | runs
+    users = {_unreserved(name): path for name, path in (saved | runs).items()}
+    return _shipped_files(settings) | users
+
+
+def _unreserved(name: str) -> str:
+    """A user's run or bot from before its name was reserved plays as `saved:NAME`. No file's name holds a colon."""
+    return f"saved:{name}" if plain(name) in RESERVED else name
 
 
 def _compatible(files: dict[str, Path], settings: Settings) -> list[str]:
@@ -71,6 +77,17 @@ class PlayerRegistry:
     def title(self, name: str, settings: Settings) -> str:
         known = {plain(known): known for known in (*settings.scripts, *_bot_files(settings))}
         return known.get(plain(name)) or Path(name.strip()).name[:NAME_LIMIT]
+
+    def rivals(self, name: str, settings: Settings, count: int) -> list[str]:
+        return [name] * count
+
+    def about(self, name: str, settings: Settings) -> str:
+        files = {plain(known): path for known, path in _bot_files(settings).items()}
+        try:
+            spec = read_spec(files.get(plain(name)) or Path(name.strip()).expanduser())
+        except (UserError, OSError):  # a script, a person, or a bot whose fault is told when it is loaded
+            return ""
+        return f"aids: {', '.join(spec.aids)}" if spec.aids else "no aids"
 
     def load(self, name: str, settings: Settings) -> Player:
         return load_player(name, settings)

@@ -44,6 +44,7 @@ class BombermanRuleSet(RuleSet):
     pace: float  # turns a second at normal speed
     fewest_seats: int
     script: str  # the kernel in `scripts` that plays as `scripted`
+    takes_maps: bool = False
 
 
 _THESIS_POINTS = {"turn": -1, "blocked": -2, "crate": 30, "kill": 100, "death": -300}

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from game.bomberman.arenas import ARENAS, LOOKS, starts
 from game.bomberman.rule_sets import EVENTS, RULE_SETS, BombermanRuleSet
+from game.core.maps import Map
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import option
@@ -18,6 +20,7 @@ class Bomberman(Settings):
         paper=True,
     )
     seats: int = option(4, "Players on the board. Fewer than four needs the arcade rules.", 2, 4, paper=True)
+    map: Map = ARENAS.option("A shipped map's name, or a map's text file.")  # noqa: RUF009
 
     game = "bomberman"
     title = "Bomberman"
@@ -33,11 +36,34 @@ class Bomberman(Settings):
     encodings: ClassVar = {"board": 1, "paper": 1, "rich": 1}
     steers = False
     for_fun: ClassVar = {"rules": "arcade"}
+    map_format = ARENAS
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.seats < self.rule_set.fewest_seats:
             raise UserError(f"The {self.rules} rules need four players. Use --rules arcade for two or three.")
+        if self.map and not self.rule_set.takes_maps:
+            raise UserError("Only the arcade rules take a map, from their version 2 on. Use --rules arcade.")
+        if self.seats > self.most_seats:
+            raise UserError(f"The map '{self.map_name}' has {self.most_seats} starts. Use --seats {self.most_seats}.")
+
+    def but(self, **changes: Any) -> Self:
+        """Other rules come with their own board."""
+        if changes.get("rules", self.rules) != self.rules:
+            changes.setdefault("map", "")
+        return super().but(**changes)
+
+    @property
+    def most_seats(self) -> int:
+        return len(starts(self.map.rows)) if self.map else 4
+
+    @property
+    def look(self) -> str:
+        """One of `arenas.LOOKS`."""
+        return self.map.headers.get("look", LOOKS[0])
+
+    def shipped_maps(self) -> list[str]:
+        return super().shipped_maps() if self.rule_set.takes_maps else []
 
     @property
     def rule_set_versions(self) -> list[BombermanRuleSet]:
@@ -60,7 +86,7 @@ class Bomberman(Settings):
         return self.rule_set.pace
 
     def seating(self, players: int) -> Self:
-        return self.but(seats=max(players, self.rule_set.fewest_seats))
+        return self.but(seats=max(min(players, self.most_seats) if self.map else players, self.rule_set.fewest_seats))
 
     def setup(self) -> dict[str, Any]:
         return {
@@ -70,4 +96,9 @@ class Bomberman(Settings):
         }
 
     def variant(self) -> str:
-        return f"{self.rules} rules" + (f", {self.seats} players" if self.seats != 4 else "")
+        parts = [f"{self.rules} rules"]
+        if self.map:
+            parts.append(self.map_name)
+        if self.seats != 4:
+            parts.append(f"{self.seats} players")
+        return ", ".join(parts)

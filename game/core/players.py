@@ -88,4 +88,10 @@ class Registry(Protocol):
     def title(self, name: str, settings: Settings) -> str:
         """What to call the player that a typed name or path means."""
 
+    def rivals(self, name: str, settings: Settings, count: int) -> list[str]:
+        """Who sits down when `count` seats ask for this player: a level's characters, or else the name repeated."""
+
+    def about(self, name: str, settings: Settings) -> str:
+        """A few words: a character's style, and a trained bot's aids. Empty if there is nothing to say."""
+
     def load(self, name: str, settings: Settings) -> Player: ...

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from game.core.maps import Map, MapFormat
 from game.core.rule_set import RuleSet
 from game.options.errors import UserError, pick
 from game.options.fields import Options, option
@@ -32,6 +33,7 @@ class Settings(Options):
     encodings: ClassVar[Mapping[str, int]]  # each module in the game's `encodings` folder, with its version
     for_fun: ClassVar[dict[str, Any]]  # where the window's default game differs from the paper's
     boards_on_offer: ClassVar[dict[str, tuple[str, ...]]] = {}  # what menus list for a setting with too many values
+    map_format: ClassVar[MapFormat | None] = None  # a game that has one also has the field `map`, from its `option`
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -139,6 +141,20 @@ class Settings(Options):
     def board(self) -> str | None:
         """The board's size, in a game where it can be chosen."""
         return None
+
+    def shipped_maps(self) -> list[str]:
+        """What menus offer for `map`, the rule set's own board first. Empty if these rules take no map."""
+        if not self.map_format:
+            return []
+        return [self.map_format.own_board, *self.map_format.shipped]
+
+    @property
+    def map_name(self) -> str:
+        """What to call the board. For a shipped map, `plain` of this is its name in `shipped_maps`."""
+        if not self.map_format:
+            return ""
+        chosen: Map = vars(self)["map"]
+        return chosen.headers["name"] if chosen else self.map_format.own_board.capitalize()
 
     def stages(self) -> list[Self]:
         """The expanding environment: from the smallest board up to this one."""

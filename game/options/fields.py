@@ -5,7 +5,7 @@ import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from game.options.errors import UserError, pick, plain
 from game.options.numbers import is_ambiguous_count, parse_number
@@ -22,6 +22,20 @@ class Size(NamedTuple):
         return other.width <= self.width and other.height <= self.height
 
 
+class Document(str):
+    """A setting's value that is a file's whole text, and that people may know by a name."""
+
+    short_name = ""
+
+
+class DocumentFormat(Protocol):
+    def read_typed(self, given: object) -> Document:
+        """From its name, its path or its text."""
+
+    def read_stored(self, given: object) -> Document:
+        """From its text alone, so that no stored file can make the program read another."""
+
+
 @dataclass(frozen=True)
 class Option:
     """One setting. Its default's type is its type."""
@@ -33,10 +47,13 @@ class Option:
     choices: tuple[str, ...] = ()
     paper: bool = False  # the default is the paper's own value
     before: Any = None  # what files from before this option existed mean, if not the default
+    document: DocumentFormat | None = None
 
     def read(self, name: str, given: object) -> Any:
         """The value that typed or stored `given` stands for."""
         name = name.replace("_", "-")
+        if self.document:
+            return self.document.read_typed(given)
         if self.choices:
             return pick(str(given), self.choices, name)
         if isinstance(self.default, bool):
@@ -91,6 +108,8 @@ def show(value: object) -> str:
     """A value as a person would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, Document) and value.short_name:
+        return value.short_name
     if isinstance(value, float):
         return f"{value:.12g}"
     if isinstance(value, tuple) and not isinstance(value, Size):
@@ -119,7 +138,11 @@ class Options:
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         """The reverse of `stored`, for a file of any age."""
         earlier = {name: field.before for name, field in cls.options().items() if field.before is not None}
-        return cls.of(earlier | dict(stored))
+        values = earlier | {pick(name, cls.options(), "setting"): value for name, value in stored.items()}
+        for name, field in cls.options().items():
+            if field.document and name in values:
+                values[name] = field.document.read_stored(values[name])
+        return cls.of(values)
 
     def unused(self, context: Any) -> dict[str, str]:
         """The options that would have no effect in `context`, each with the reason. Typing their flags is refused."""
@@ -130,7 +153,7 @@ class Options:
 
     def stored(self) -> dict[str, Any]:
         """The values as JSON holds them."""
-        return {name: str(value) if isinstance(value, Size) else value for name, value in vars(self).items()}
+        return {name: str(value) if isinstance(value, Size | Document) else value for name, value in vars(self).items()}
 
 
 SEED = Option(0, "The same seed gives the same result.", 0, 2**48 - 1)

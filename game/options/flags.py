@@ -92,6 +92,8 @@ class _ReadOption(argparse.Action):
 def _argparse_settings(option: Option) -> dict[str, Any]:
     if isinstance(option.default, bool):
         return {"action": argparse.BooleanOptionalAction}
+    if option.document:
+        return {"metavar": "NAME|FILE"}
     if isinstance(option.default, Size):
         return {"metavar": "WxH"}
     if isinstance(option.default, tuple):
