@@ -15,7 +15,12 @@ def boards(curriculum: str, settings: Game) -> list[Game]:
 
 
 def mastered(test: Results, share: float) -> bool:
-    """Whether the test games' mean length reached `share` of their mean open area, rounded down."""
+    """Whether the test games' mean length reached `share` of their mean open area, rounded down.
+
+    Against rivals, whether it won that share of them.
+    """
+    if test.settings.has_opponents:
+        return bool(test.measures["win_rate"].mean() >= share)
     length = test.measures["length"]
     open_area = (length / test.measures["fill"]).round()
     return bool(length.mean() >= math.floor(share * open_area.mean()))

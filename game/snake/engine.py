@@ -1,4 +1,6 @@
-"""Snake as the rest of the program uses it."""
+"""The solo game and the duel, as the rest of the program uses them."""
+
+import dataclasses
 
 import numpy as np
 
@@ -6,10 +8,12 @@ from game.core.engine import Engine
 from game.core.kernel import Array, Record, kernel
 from game.core.rng import seed_game
 from game.snake import scripts
+from game.snake.duel import rules as duel
+from game.snake.duel.reaction import delay
 from game.snake.first_layout import FIRST_LAYOUT
 from game.snake.rules import reset, step
-from game.snake.search import search
-from game.snake.state import STATE, Tile
+from game.snake.search import duel_search, search
+from game.snake.state import SOLO, STATE, Ending, Tile
 
 
 @kernel
@@ -23,14 +27,14 @@ def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, se
 def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:
-            step(states[game], world_rng[game], actions[game, 0])
+            step(states[game], world_rng[game], actions[game, SOLO])
 
 
 def _measure(states: Array, seats: Array) -> dict[str, Array]:
     return {
-        "score": states["score"].copy(),
-        "fill": states["length"] / states["open_area"],
-        "length": states["length"].copy(),
+        "score": states["score"][:, SOLO].copy(),
+        "fill": states["length"][:, SOLO] / states["open_area"],
+        "length": states["length"][:, SOLO].copy(),
         "steps": states["turn"].copy(),
     }
 
@@ -38,7 +42,7 @@ def _measure(states: Array, seats: Array) -> dict[str, Array]:
 def _only_apple_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Array]:
     board = np.s_[: state["height"], : state["width"]]
     walls = state["tile"][board] == Tile.WALL
-    y, x = np.nonzero(~walls & (state["laid"][board] <= state["head"] - state["length"]))
+    y, x = np.nonzero(~walls & (state["laid"][board] <= state["cleared"]))
     states = np.full(len(x), state, STATE)
     states["tile"][:, *board] = walls
     states["tile"][np.arange(len(x)), y, x] = Tile.APPLE
@@ -52,7 +56,7 @@ ENGINE = Engine(
     reset=_reset,
     step=_step,
     script=lambda settings, name: getattr(scripts, name),
-    default_action=lambda view: view.states["heading"][view.games],
+    default_action=lambda view: view.states["heading"][view.games, view.seats],
     measure=_measure,
     hide_threats=None,  # nothing in Snake comes by surprise
     delay=None,
@@ -63,4 +67,39 @@ ENGINE = Engine(
     truncation=None,
     facts=("length",),
     return_scale=10.0,
+)
+
+
+@kernel
+def _reset_duel(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
+    for row, game in enumerate(games):
+        seed_game(world_rng[game], player_rngs[game], seeds[row])
+        duel.reset(states[game], world_rng[game])
+
+
+@kernel
+def _step_duel(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
+    for game in games:
+        if not states[game].over:
+            duel.step(states[game], world_rng[game], actions[game])
+
+
+def _measure_duel(states: Array, seats: Array) -> dict[str, Array]:
+    games = np.arange(len(states))
+    return {
+        "win_rate": states["ending"][games, seats] == Ending.WON,
+        "score": states["score"][games, seats],
+        "steps": states["turn"].copy(),
+        "length": states["length"][games, seats],
+    }
+
+
+DUEL_ENGINE = dataclasses.replace(
+    ENGINE,
+    reset=_reset_duel,
+    step=_step_duel,
+    script=lambda settings, name: scripts.duel_scripted if name == "scripted" else getattr(scripts, name),
+    measure=_measure_duel,
+    delay=delay,
+    search=duel_search,
 )

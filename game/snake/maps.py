@@ -1,4 +1,7 @@
-"""The walls of a new board, cut from a random place in one large field of simplex noise."""
+"""The walls of a new board, cut from a random place in one large field of simplex noise.
+
+A duel's board looks the same from every start: turned half way round for two snakes, and mirrored both ways for more.
+"""
 
 import numpy as np
 
@@ -13,6 +16,44 @@ PAPER_WALL = 240  # the top 6.25%
 PITCH = 3
 DENSE_SHORTCUT = 24  # noise below this opens a wall that the maze could have kept
 DENSE_ROOM = 12  # noise below this joins four cells into a room
+DUEL_SHORTCUT = 56  # more loops, so that no snake can shut another in by lying in one door
+
+
+@inner_kernel
+def images(state: State) -> int:
+    """How many times the board repeats itself."""
+    return 4 if state.seats > 2 else state.seats
+
+
+@inner_kernel
+def image(which: int, x: int, y: int, width: int, height: int) -> tuple[int, int]:
+    """A place itself, turned half way round, mirrored left to right, or mirrored top to bottom."""
+    flip_x = which in (1, 2)
+    flip_y = which in (1, 3)
+    return width - 1 - x if flip_x else x, height - 1 - y if flip_y else y
+
+
+@inner_kernel
+def symmetric_noise(state: State, noise: Array, x: int, y: int, width: int, height: int) -> int:
+    """The same for all the images of a place in a grid of this size."""
+    first = (x, y)
+    for which in range(1, images(state)):
+        other = image(which, x, y, width, height)
+        if other < first:
+            first = other
+    return int(noise[first[1], first[0]])
+
+
+@inner_kernel
+def open_all_images(state: State) -> None:
+    """Makes the board symmetric. Floor wins over wall, and an apple over floor."""
+    for y in range(state.height):
+        for x in range(state.width):
+            if state.tile[y, x] != Tile.WALL:
+                for which in range(1, images(state)):
+                    image_x, image_y = image(which, x, y, state.width, state.height)
+                    if state.tile[image_y, image_x] != Tile.APPLE:
+                        state.tile[image_y, image_x] = state.tile[y, x]
 
 
 @inner_kernel
@@ -23,27 +64,35 @@ def fill(state: State, left: int, top: int, right: int, bottom: int, tile: Tile)
 
 
 @inner_kernel
-def cells_along(side: int) -> int:
-    return max(1, (side - 1) // PITCH)
+def cells_along(state: State, side: int) -> int:
+    cells = max(1, (side - 1) // PITCH)
+    needs_middle_cell = state.seats > 1 and side % 2 == 0  # as no wall can run down the middle
+    return cells - (needs_middle_cell and cells % 2 == 0)
 
 
 @inner_kernel
-def line(side: int, index: int) -> int:
+def line(state: State, side: int, index: int) -> int:
     """Where a wall between cells runs. The first and the last are the border."""
-    return index * (side - 1) // cells_along(side)
+    cells = cells_along(state, side)
+    if state.seats > 1 and 2 * index > cells:
+        return side - 1 - (cells - index) * (side - 1) // cells
+    return index * (side - 1) // cells
 
 
 @shared_kernel
 def carve(state: State, i: int, j: int, i2: int, j2: int) -> None:
     """Clears the cells from (i, j) to (i2, j2), and the walls between them."""
-    width, height = state.width, state.height
-    fill(state, line(width, i) + 1, line(height, j) + 1, line(width, i2 + 1), line(height, j2 + 1), Tile.EMPTY)
+    left, right = line(state, state.width, i), line(state, state.width, i2 + 1)
+    top, bottom = line(state, state.height, j), line(state, state.height, j2 + 1)
+    fill(state, left + 1, top + 1, right, bottom, Tile.EMPTY)
 
 
 @pasted_kernel
 def carve_corridors(state: State, noise: Array) -> None:
     """The noise's minimum spanning tree over the cells (Prim's method), with some shortcuts and rooms."""
-    across, down = cells_along(state.width), cells_along(state.height)
+    across, down = cells_along(state, state.width), cells_along(state, state.height)
+    columns, rows = 2 * across - 1, 2 * down - 1  # of the noise, which has a value between each two cells
+    shortcut = DENSE_SHORTCUT if state.seats == 1 else DUEL_SHORTCUT
     fill(state, 1, 1, state.width - 1, state.height - 1, Tile.WALL)
     carve(state, 0, 0, 0, 0)
     joined = state.laid  # not yet in use
@@ -54,42 +103,46 @@ def carve_corridors(state: State, noise: Array) -> None:
             for i in range(across):
                 for i2, j2 in ((i + 1, j), (i, j + 1)):
                     leads_out = i2 < across and j2 < down and joined[j, i] != joined[j2, i2]
-                    if leads_out and noise[j + j2, i + i2] < lowest:
-                        lowest, door = noise[j + j2, i + i2], (i, j, i2, j2)
+                    if leads_out:
+                        cost = symmetric_noise(state, noise, i + i2, j + j2, columns, rows)
+                        if cost < lowest:
+                            lowest, door = cost, (i, j, i2, j2)
         i, j, i2, j2 = door
         joined[j, i] = joined[j2, i2] = NEVER + 1
         carve(state, i, j, i2, j2)
     for j in range(down):
         for i in range(across):
-            for i2, j2, threshold in (
-                (i + 1, j, DENSE_SHORTCUT),
-                (i, j + 1, DENSE_SHORTCUT),
-                (i + 1, j + 1, DENSE_ROOM),
-            ):
-                if i2 < across and j2 < down and noise[j + j2, i + i2 + COLUMNS] < threshold:
+            for i2, j2, threshold in ((i + 1, j, shortcut), (i, j + 1, shortcut), (i + 1, j + 1, DENSE_ROOM)):
+                if i2 >= across or j2 >= down:
+                    continue
+                if symmetric_noise(state, noise[:, COLUMNS:], i + i2, j + j2, columns, rows) < threshold:
                     carve(state, i, j, i2, j2)
 
 
 @pasted_kernel
 def build_walls(state: State, world_rng: Rng) -> None:
     left, top = below(world_rng, NOISE.shape[1] - 2 * COLUMNS), below(world_rng, NOISE.shape[0] - ROWS)
+    noise = NOISE[top:, left:]
     for y in range(state.height):
         for x in range(state.width):
-            border = x == 0 or y == 0 or x == state.width - 1 or y == state.height - 1
-            scattered = state.maze == Maze.PAPER and NOISE[top + y, left + x] >= PAPER_WALL
+            is_wall = x == 0 or y == 0 or x == state.width - 1 or y == state.height - 1
+            if state.maze == Maze.PAPER:
+                is_wall |= symmetric_noise(state, noise, x, y, state.width, state.height) >= PAPER_WALL
+            elif state.maze == Maze.TYPED:
+                is_wall |= state.typed_walls[y] >> np.uint64(x) & np.uint64(1) != 0
             state.laid[y, x] = NEVER
-            state.tile[y, x] = Tile.WALL if border or scattered else Tile.EMPTY
+            state.tile[y, x] = Tile.WALL if is_wall else Tile.EMPTY
     if state.maze == Maze.DENSE:
-        carve_corridors(state, NOISE[top:, left:])
+        carve_corridors(state, noise)
 
 
 @inner_kernel
-def wall_off_pockets(state: State) -> None:
-    """Turns what the head can never reach into wall, and counts what is left. Leaves `laid` blank."""
+def wall_off_pockets(state: State, head_x: int, head_y: int) -> None:
+    """Turns what a head can never reach into wall, and counts what is left. Leaves `laid` blank."""
     reached = 1
     spreading = True
     marks = state.laid
-    marks[state.y, state.x] = reached
+    marks[head_y, head_x] = reached
     while spreading:
         spreading = False
         for y in range(1, state.height - 1):

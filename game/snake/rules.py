@@ -1,21 +1,36 @@
-"""A new game of Snake, and one step of it. docs/snake.md gives the rules in words."""
+"""Moving, eating and food, which a duel shares, and the solo game. docs/snake.md gives the rules in words."""
 
 from game.core.events import weighted_sum
 from game.core.kernel import inner_kernel, pasted_kernel
 from game.core.rng import Rng, below, uniform
 from game.snake.maps import build_walls, fill, wall_off_pockets
-from game.snake.state import DX, DY, EVENTS, MOST_GOLDEN, Action, Ending, Event, State, Tile
+from game.snake.state import ACTIONS, DX, DY, EVENTS, MOST_GOLDEN, SOLO, Action, Ending, Event, Maze, State, Tile
 
 
 @inner_kernel
 def countdown(state: State, x: int, y: int) -> int:
-    """Steps until the body leaves this tile if it does not eat: 1 at the tail, and 0 or less off the body."""
-    return int(state.laid[y, x] - state.head + state.length)
+    """Steps until a body leaves this tile if it does not eat: 1 at a tail, and 0 or less off all bodies."""
+    return int(state.laid[y, x] - state.cleared)
 
 
 @inner_kernel
 def kills(state: State, x: int, y: int) -> bool:
     return bool((state.tile[y, x] == Tile.WALL) | (countdown(state, x, y) > 0))
+
+
+@inner_kernel
+def tile_entered(state: State, seat: int, action: int) -> tuple[int, int]:
+    return state.x[seat] + DX[action], state.y[seat] + DY[action]
+
+
+@inner_kernel
+def harmless(state: State, seat: int) -> int:
+    """A bit for each action that meets no wall and no body."""
+    bits = 0
+    for action in range(ACTIONS):
+        x, y = tile_entered(state, seat, action)
+        bits |= (not kills(state, x, y)) << action
+    return bits
 
 
 @inner_kernel
@@ -35,47 +50,90 @@ def try_food(state: State, world_rng: Rng, food: Tile) -> bool:
 
 
 @inner_kernel
-def clear_events(state: State) -> None:
+def clear_events(state: State, seat: int) -> None:
     for event in range(EVENTS):
-        state.events[event] = 0
+        state.events[seat, event] = 0
+
+
+@inner_kernel
+def settle_events(state: State, seat: int) -> None:
+    state.score[seat] += int(weighted_sum(state.events[seat], state.points))
+    state.reward[seat] = weighted_sum(state.events[seat], state.reward_weights)
+
+
+@inner_kernel
+def start_game(state: State) -> None:
+    state.turn = state.goldens = state.cleared = 0
+    state.over = False
+    inside = (state.width - 2) * (state.height - 2)
+    state.patience = max(state.rules.least_patience, state.rules.patience_per_tile * inside)
+    for seat in range(state.seats):
+        state.score[seat] = state.hunger[seat] = state.ending[seat] = state.killers[seat] = state.reward[seat] = 0
+        clear_events(state, seat)
+
+
+@inner_kernel
+def lay_snake(state: State, seat: int, x: int, y: int, heading: int) -> None:
+    """A head and a tail, in place of any food there."""
+    state.x[seat], state.y[seat] = x, y
+    state.heading[seat] = heading
+    state.length[seat] = 2
+    for behind in range(2):
+        body_x, body_y = x - behind * DX[heading], y - behind * DY[heading]
+        state.apples -= state.tile[body_y, body_x] == Tile.APPLE
+        state.tile[body_y, body_x] = Tile.EMPTY
+        state.laid[body_y, body_x] = 2 - behind
+        state.owner[body_y, body_x] = seat
 
 
 @pasted_kernel
 def reset(state: State, world_rng: Rng) -> None:
-    state.turn = state.score = state.hunger = state.goldens = state.ending = state.reward = 0
-    state.over = False
-    clear_events(state)
-    state.head = state.length = 2
-    inside = (state.width - 2) * (state.height - 2)
-    state.patience = max(state.rules.least_patience, state.rules.patience_per_tile * inside)
+    start_game(state)
     build_walls(state, world_rng)
     for _ in range(4 + below(world_rng, 7)):
         try_food(state, world_rng, Tile.APPLE)
-    x, y = state.width // 2, state.height // 2
-    fill(state, x - 2, y - 1, x + 2, y + 1, Tile.EMPTY)
-    state.x, state.y = x + 1, y
-    state.heading = Action.RIGHT
-    wall_off_pockets(state)
-    state.laid[y, x], state.laid[y, x + 1] = 1, 2
+    if state.maze == Maze.TYPED:
+        x, y = state.start_x[SOLO], state.start_y[SOLO]
+        heading = state.start_heading[SOLO]
+    else:
+        x, y = state.width // 2 + 1, state.height // 2
+        heading = Action.RIGHT.value
+        fill(state, x - 3, y - 1, x + 1, y + 1, Tile.EMPTY)
+    wall_off_pockets(state, x, y)
+    lay_snake(state, SOLO, x, y, heading)
 
 
 @inner_kernel
-def advance(state: State, action: int) -> Event:
-    """Moves the head onto a tile that does not kill, and eats what is there."""
-    state.x += DX[action]
-    state.y += DY[action]
-    state.heading = action
-    state.head += 1
-    state.laid[state.y, state.x] = state.head
-    food = state.tile[state.y, state.x]
+def keep_tail(state: State, seat: int) -> None:
+    """Gives one snake back the tile that `cleared` has just taken from every snake."""
+    if state.seats == 1:
+        state.cleared -= 1
+        return
+    cleared = state.cleared
+    for y in range(1, state.height - 1):
+        for x in range(state.width):
+            state.laid[y, x] += (state.owner[y, x] == seat) & (state.laid[y, x] >= cleared)
+
+
+@inner_kernel
+def advance(state: State, seat: int, action: int) -> Event:
+    """Once the tails have moved on, moves a head onto a tile that does not kill, and eats what is there."""
+    x, y = tile_entered(state, seat, action)
+    state.x[seat], state.y[seat] = x, y
+    state.heading[seat] = action
+    food = state.tile[y, x]
     if food == Tile.EMPTY:
-        state.hunger += 1
-        return Event.STEP
-    state.tile[state.y, state.x] = Tile.EMPTY
-    state.length += 1
-    state.hunger = 0
-    state.apples -= food == Tile.APPLE
-    return Event.APPLE if food == Tile.APPLE else Event.GOLDEN
+        state.hunger[seat] += 1
+        event = Event.STEP
+    else:
+        state.tile[y, x] = Tile.EMPTY
+        state.apples -= food == Tile.APPLE
+        state.hunger[seat] = 0
+        state.length[seat] += 1
+        keep_tail(state, seat)
+        event = Event.APPLE if food == Tile.APPLE else Event.GOLDEN
+    state.laid[y, x] = state.cleared + state.length[seat]
+    return event
 
 
 @inner_kernel
@@ -92,7 +150,8 @@ def forget_gone_goldens(state: State) -> None:
 @inner_kernel
 def grow_food(state: State, world_rng: Rng) -> None:
     scarcity = max(1, 6 - (state.width + state.height) // 10)
-    if state.apples == 0 or uniform(world_rng) < 1 / (scarcity + 2 * state.apples):
+    is_stocked = state.apples * state.rules.tiles_per_apple >= state.open_area
+    if state.apples == 0 or (uniform(world_rng) < 1 / (scarcity + 2 * state.apples) and not is_stocked):
         for _ in range(10):
             if try_food(state, world_rng, Tile.APPLE):
                 break
@@ -112,21 +171,22 @@ def rot_goldens(state: State, world_rng: Rng) -> None:
 @inner_kernel
 def end(state: State, ending: Ending) -> None:
     state.over = True
-    state.ending = ending
+    state.ending[SOLO] = ending
 
 
 @inner_kernel
 def move(state: State, world_rng: Rng, action: int) -> Event:
-    x, y = state.x + DX[action], state.y + DY[action]
+    x, y = tile_entered(state, SOLO, action)
     if kills(state, x, y):
         end(state, Ending.WALL if state.tile[y, x] == Tile.WALL else Ending.BODY)
         return Event.DEATH
-    event = advance(state, action)
+    state.cleared += 1
+    event = advance(state, SOLO, action)
     forget_gone_goldens(state)
-    if state.length == state.open_area:
-        end(state, Ending.FILLED)
-    elif state.hunger >= state.patience:
-        end(state, Ending.STARVED)
+    if state.length[SOLO] == state.open_area:
+        end(state, Ending.WON)
+    elif state.hunger[SOLO] >= state.patience:
+        end(state, Ending.OUT_OF_TIME)
         return Event.DEATH
     else:
         grow_food(state, world_rng)
@@ -137,7 +197,6 @@ def move(state: State, world_rng: Rng, action: int) -> Event:
 @inner_kernel
 def step(state: State, world_rng: Rng, action: int) -> None:
     state.turn += 1
-    clear_events(state)
-    state.events[move(state, world_rng, action).value] = 1
-    state.score += int(weighted_sum(state.events, state.points))
-    state.reward = weighted_sum(state.events, state.reward_weights)
+    clear_events(state, SOLO)
+    state.events[SOLO, move(state, world_rng, action).value] = 1
+    settle_events(state, SOLO)

@@ -4,29 +4,30 @@ import numpy as np
 
 from game.core.kernel import Array, inner_kernel, kernel
 from game.core.rng import Rng, below, random_bit, uniform
+from game.snake.duel.tide import floods_next, steps_to_flood
 from game.snake.lookahead.pathfinding import FAR, SURVEY, Survey, look_beyond
-from game.snake.rules import kills
-from game.snake.state import ACTIONS, DX, DY, State
+from game.snake.lookahead.territory import HORIZON, TERRITORY, Territory, claim, longest_beside, map_board
+from game.snake.rules import harmless, tile_entered
+from game.snake.state import ACTIONS, SOLO, State
 
-
-@inner_kernel
-def harmless(state: State) -> int:
-    """A bit for each action that does not kill at once."""
-    bits = 0
-    for action in range(ACTIONS):
-        bits |= (not kills(state, state.x + DX[action], state.y + DY[action])) << action
-    return bits
+# What things are worth to the duel's script, in tiles of territory
+STEP_TO_FOOD = 15.0
+STEP_OF_ROOM = 40.0  # for each step short of the horizon that it, or its rivals, may run out of room
+HEAD_ON = 700.0  # the risk of one that it would not win
+DEAD_END = 1000.0
+WET = 30.0  # a tile that is about to flood
+TIDE_FEARED = 6  # steps before a flood
 
 
 @inner_kernel
 def forager(state: State, rng: Rng, survey: Survey) -> int:
     """Takes the shortest path to food that keeps a way back to its tail. Without one it makes for the most room."""
-    moves = harmless(state)
-    best, best_appeal = int(state.heading), -np.inf
-    circling = state.hunger > state.patience // 4  # a long way round changes its shape, and frees the food
+    moves = harmless(state, SOLO)
+    best, best_appeal = int(state.heading[SOLO]), -np.inf
+    circling = state.hunger[SOLO] > state.patience // 4  # a long way round changes its shape, and frees the food
     for action in range(ACTIONS):
         if moves >> action & 1:
-            look_beyond(survey, state, action)
+            look_beyond(survey, state, SOLO, action)
             food = min(survey.apple, survey.golden)
             if survey.tail == FAR:
                 appeal = survey.room - 3.0 * FAR
@@ -45,7 +46,7 @@ def scripted(states: Array, player_rngs: Array, games: Array, seats: Array) -> A
     actions = np.empty(len(games), np.int8)
     survey = np.zeros(1, SURVEY)
     for row, game in enumerate(games):
-        actions[row] = forager(states[game], player_rngs[game, 0], survey[0])
+        actions[row] = forager(states[game], player_rngs[game, SOLO], survey[0])
     return actions
 
 
@@ -54,7 +55,9 @@ def dodger(states: Array, player_rngs: Array, games: Array, seats: Array) -> Arr
     """At random among the moves that do not kill at once."""
     actions = np.empty(len(games), np.int8)
     for row, game in enumerate(games):
-        actions[row] = random_bit(player_rngs[game, 0], harmless(states[game]) or 1 << states[game].heading)
+        state = states[game]
+        seat = seats[row]
+        actions[row] = random_bit(player_rngs[game, seat], harmless(state, seat) or 1 << state.heading[seat])
     return actions
 
 
@@ -62,5 +65,46 @@ def dodger(states: Array, player_rngs: Array, games: Array, seats: Array) -> Arr
 def random(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions = np.empty(len(games), np.int8)
     for row, game in enumerate(games):
-        actions[row] = below(player_rngs[game, 0], ACTIONS)
+        actions[row] = below(player_rngs[game, seats[row]], ACTIONS)
+    return actions
+
+
+@inner_kernel
+def appeal_of(state: State, seat: int, action: int, survey: Survey, territory: Territory) -> float:
+    x, y = tile_entered(state, seat, action)
+    look_beyond(survey, state, seat, action)
+    claim(territory, state, seat, action)
+    appeal = float(territory.own_tiles - territory.rival_tiles)
+    appeal += STEP_OF_ROOM * (territory.own_steps - territory.rival_steps / 2)
+    appeal -= STEP_TO_FOOD * min(territory.food_steps, HORIZON + 1)
+    if longest_beside(state, seat, x, y) >= state.length[seat]:
+        appeal -= HEAD_ON
+    if survey.tail == FAR and survey.room < state.length[seat]:
+        appeal -= DEAD_END
+    if steps_to_flood(state) <= TIDE_FEARED and floods_next(state, x, y):
+        appeal -= WET
+    return appeal
+
+
+@inner_kernel
+def claimer(state: State, seat: int, rng: Rng, survey: Survey, territory: Territory) -> int:
+    """In a duel, makes for territory and the food in it, and shuns dead ends and meetings that it would not win."""
+    moves = harmless(state, seat)
+    map_board(territory, state)
+    best, best_appeal = int(state.heading[seat]), -np.inf
+    for action in range(ACTIONS):
+        if moves >> action & 1:
+            appeal = appeal_of(state, seat, action, survey, territory) + uniform(rng)
+            if appeal > best_appeal:
+                best, best_appeal = action, appeal
+    return best
+
+
+@kernel
+def duel_scripted(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
+    actions = np.empty(len(games), np.int8)
+    survey = np.zeros(1, SURVEY)
+    territory = np.zeros(1, TERRITORY)
+    for row, game in enumerate(games):
+        actions[row] = claimer(states[game], seats[row], player_rngs[game, seats[row]], survey[0], territory[0])
     return actions

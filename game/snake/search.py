@@ -2,6 +2,8 @@
 
 A snake that follows a loop through its own body can grow until it fills that loop. So each move is worth the longest
 loop that it leaves, or the length reached by a last dash for food if that is more.
+
+In a duel, the search keeps to the moves that the look-ahead finds safest.
 """
 
 import numpy as np
@@ -9,10 +11,13 @@ import numpy as np
 from game.core.encoding import Observation
 from game.core.kernel import Array, inner_kernel, kernel
 from game.core.view import View
-from game.snake.encodings.rich import ROOM, TAIL, move_features
+from game.snake.encodings import duel_rich
+from game.snake.encodings.duel_rich import LASTS, THREAT
+from game.snake.encodings.moves import FITS, ROOM, TAIL
+from game.snake.encodings.rich import move_features
 from game.snake.lookahead.pathfinding import SURVEY, Survey, enqueue
 from game.snake.rules import countdown, kills
-from game.snake.state import ACTIONS, DX, DY, State, Tile
+from game.snake.state import ACTIONS, DX, DY, SOLO, State, Tile
 
 CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
 BUDGET = 2000  # tiles tried for each move
@@ -22,8 +27,8 @@ LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in 
 @inner_kernel
 def has_way_on(features: Array, state: State) -> bool:
     """The tail can be reached, or there is room to wait until the body has moved out of the way."""
-    room = round(features[ROOM] * (state.open_area - state.length))
-    return bool(features[TAIL] or room > state.length + state.apples)
+    room = round(features[ROOM] * (state.open_area - state.length[SOLO]))
+    return bool(features[TAIL] or room > state.length[SOLO] + state.apples)
 
 
 @inner_kernel
@@ -37,14 +42,14 @@ def longest_future(state: State, action: int, survey: Survey) -> float:
     """A depth-first search over the paths through tiles that are free now."""
     best = 0.0
     depth = 0
-    time_left = state.patience - state.hunger
+    time_left = state.patience - state.hunger[SOLO]
     survey.visit += 1
-    extend_path(survey, state, 0, state.x + DX[action], state.y + DY[action], 0)
+    extend_path(survey, state, 0, state.x[SOLO] + DX[action], state.y[SOLO] + DY[action], 0)
     for _ in range(BUDGET * ACTIONS):
         x, y = survey.x[depth], survey.y[depth]
         way = survey.way[depth]
         eaten = survey.eaten[depth]
-        best = max(best, state.length + eaten)
+        best = max(best, state.length[SOLO] + eaten)
         if way == ACTIONS:
             survey.seen[y, x] = 0
             depth -= 1
@@ -59,8 +64,8 @@ def longest_future(state: State, action: int, survey: Survey) -> float:
         if wait <= 0:
             depth += 1
             extend_path(survey, state, depth, x, y, eaten)
-        elif wait <= depth + 1 - eaten and (eaten > 0 or time_left > state.length // 2):
-            best = max(best, state.length - (wait - 1) + depth + 1 + LOOP_BONUS)
+        elif wait <= depth + 1 - eaten and (eaten > 0 or time_left > state.length[SOLO] // 2):
+            best = max(best, state.length[SOLO] - (wait - 1) + depth + 1 + LOOP_BONUS)
     return best
 
 
@@ -73,8 +78,8 @@ def _narrow(states: Array, games: Array, features: Array, action_map: Array, act
         state = states[game]
         best = -1.0
         for output, action in enumerate(action_map[row]):
-            if action_mask[row, output] and not kills(state, state.x + DX[action], state.y + DY[action]):
-                if state.open_area - state.length <= CROWDED:
+            if action_mask[row, output] and not kills(state, state.x[SOLO] + DX[action], state.y[SOLO] + DY[action]):
+                if state.open_area - state.length[SOLO] <= CROWDED:
                     worth[row, output] = longest_future(state, action, surveys[0])
                 else:
                     worth[row, output] = has_way_on(features[row, output], state)
@@ -88,3 +93,12 @@ def search(view: View, observation: Observation, action_mask: Array) -> Array:
     return _narrow(
         view.states, view.games, np.array(move_features(observation.inputs)), observation.action_map, action_mask
     )
+
+
+def duel_search(view: View, observation: Observation, action_mask: Array) -> Array:
+    """A way on comes first, then no head-on meeting that it would not win, then room that no rival can take."""
+    features = duel_rich.move_features(observation.inputs)
+    has_way_on = (features[..., TAIL] > 0) | (features[..., FITS] == 1)
+    safety = 4 * has_way_on + 2 * (features[..., THREAT] == 0) + (features[..., LASTS] == 1)
+    safety = np.where(action_mask, safety, -1)
+    return action_mask & (safety == safety.max(axis=1, keepdims=True))

@@ -10,6 +10,7 @@ from game.session.match import Match
 from game.session.replay import Length, Setup
 from game.snake import state as snake
 from game.snake.settings import Snake
+from game.snake.starts import STEPS
 
 ITEMS = {"b": bomberman.Item.BOMB, "r": bomberman.Item.REACH, "k": bomberman.Item.KICK}
 
@@ -94,10 +95,10 @@ class SnakeBoard:
                 if letter == "g":
                     state["golden_x"][state["goldens"]], state["golden_y"][state["goldens"]] = x, y
                     state["goldens"] += 1
-        state["head"] = state["length"] = len(body)
-        state["x"], state["y"] = head = body[len(body)]
+        state["length"][0] = len(body)
+        state["x"][0], state["y"][0] = head = body[len(body)]
         step = tuple(np.subtract(head, body[len(body) - 1]))
-        state["heading"] = list(zip(snake.DX, snake.DY, strict=True)).index(step)
+        state["heading"][0] = list(zip(snake.DX, snake.DY, strict=True)).index(step)
         state["apples"], state["open_area"] = text.count("a"), sum(letter != "#" for letter in "".join(rows))
 
     def play(self, letters):
@@ -111,7 +112,62 @@ class SnakeBoard:
 
     @property
     def ending(self):
-        return Snake.endings[self.state["ending"] - 1] if self.state["ending"] else None
+        ending = self.state["ending"][0]
+        return self.settings.endings[ending - 1] if ending else None
+
+
+class DuelBoard:
+    """The top left of a walled board: `#` wall, `.` empty, `*` apple, and each snake as letters from tail to head.
+
+    The first snake starts at `a`, the second at `k`, the third at `A` and the fourth at `K`. No food grows.
+    """
+
+    TAILS = "akAK"
+
+    def __init__(self, text):
+        self.rows = text.split()
+        self.settings = Snake("14x10", "none", "duel", sum(tail in text for tail in self.TAILS))
+        if self.settings.seats > 2:
+            self.settings = self.settings.but(size="15x11")
+        self.batch = GameBatch.seeded(self.settings, [0])
+        self.state = state = self.batch.states[0]
+        state["laid"][...] = snake.NEVER
+        state["tile"][state["tile"] != snake.Tile.WALL] = snake.Tile.EMPTY
+        places = {letter: (x, y) for y, row in enumerate(self.rows, 1) for x, letter in enumerate(row, 1)}
+        for y, row in enumerate(self.rows, 1):
+            state["tile"][y, 1 : len(row) + 1] = ["#*".find(letter) + 1 for letter in row]
+        state["apples"] = text.count("*") + 100
+        for seat, tail in enumerate(self.TAILS[: self.settings.seats]):
+            body = [places[chr(code)] for code in range(ord(tail), ord(tail) + 10) if chr(code) in places]
+            for number, (x, y) in enumerate(body, 1):
+                state["laid"][y, x], state["owner"][y, x] = number, seat
+            state["length"][seat] = len(body)
+            state["x"][seat], state["y"][seat] = body[-1]
+            state["heading"][seat] = STEPS.index(tuple(np.subtract(body[-1], body[-2])))
+
+    def play(self, *scripts):
+        """A string of `ULRD` for each seat, all of one length."""
+        for letters in zip(*scripts, strict=True):
+            self.batch.actions[0] = ["ULRD".index(letter) for letter in letters]
+            self.batch.step(self.batch.all_games)
+            self.state["tile"][self.state["tile"] == snake.Tile.GOLDEN] = snake.Tile.EMPTY
+        return self
+
+    def picture(self):
+        state = self.state
+
+        def letter(x, y):
+            left = state["laid"][y, x] - state["cleared"]
+            return chr(ord(self.TAILS[state["owner"][y, x]]) + left - 1) if left > 0 else ".#*"[state["tile"][y, x]]
+
+        return " ".join("".join(letter(x + 1, y) for x in range(len(row))) for y, row in enumerate(self.rows, 1))
+
+    def view(self, seat=0):
+        return self.batch.view(self.batch.all_games, seat)
+
+    @property
+    def endings(self):
+        return [self.settings.endings[code - 1] if code else None for code in self.batch.endings[0]]
 
 
 def played(settings, seed, script="scripted", players=None, length=None, turns=10**6):

@@ -6,7 +6,8 @@ from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES,
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import Size, option
-from game.snake.settings import LARGEST, SMALLEST, Snake
+from game.snake.settings import Snake
+from game.snake.typed_mazes import LARGEST, SMALLEST
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class DQN(Config):
     def check(self, settings: Settings) -> None:
         if not isinstance(settings, Snake):
             raise UserError("dqn plays Snake only. Use --learner qlearning or ppo.")
+        if settings.has_opponents:
+            raise UserError("dqn plays solo Snake only. Use --learner ppo for a duel.")
+        if settings.map and self.curriculum == "iee":
+            raise UserError("A map has one size, so it cannot expand. Use --curriculum fixed.")
         if not settings.size.holds(self.start_size):
             raise UserError(f"start-size {self.start_size} is larger than the board, {settings.size}.")
         super().check(settings)

@@ -25,4 +25,20 @@ def _name_the_fields(saved: Saved) -> Saved:
     return saved._replace(arrays=arrays)
 
 
-FORMAT = Format("PPO checkpoint", migrations=(_name_the_fields,))
+def _seat_the_snake(saved: Saved) -> Saved:
+    """Version 2 held Snake's games with no seat axis, and with the number under the head in place of `cleared`."""
+    games = under("games", saved.arrays)
+    if "head" not in games:
+        return saved
+    games["cleared"] = games["head"] - games["length"]
+    games.pop("events", None)  # of the last step, which nothing reads again
+    for name, live in saved.batch.state_dict().items():
+        if name in games and games[name].ndim < live.ndim:
+            seated = np.zeros_like(live)
+            seated[:, 0] = games[name]
+            games[name] = seated
+    others = {name: array for name, array in saved.arrays.items() if not name.startswith("games/")}
+    return saved._replace(arrays=others | prefixed("games", games))
+
+
+FORMAT = Format("PPO checkpoint", migrations=(_name_the_fields, _seat_the_snake))

@@ -5,14 +5,22 @@ Nothing in it depends on the board's size, so one network plays every board.
 
 import functools
 
-import numpy as np
-
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, inner_kernel, kernel
-from game.snake.encodings.heading import OUTPUTS, offset_of, window_tiles
+from game.snake.encodings import duel_board
+from game.snake.encodings.heading import (
+    DIRECTIONS,
+    OUTPUTS,
+    direction_of,
+    food_value,
+    nearness,
+    offset_of,
+    squashed,
+    window_tiles,
+)
 from game.snake.rules import countdown
 from game.snake.settings import Snake
-from game.snake.state import ACTIONS, DX, DY, TURNS, State, Tile
+from game.snake.state import ACTIONS, DX, DY, SOLO, TURNS, State, Tile
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
@@ -26,7 +34,6 @@ MAPS = {
     "body ↓": "Where its body runs backwards, going from the tail to the head.",
 }
 FREE, FOOD, NEAR_TAIL, RUNS_AHEAD, RUNS_LEFT, RUNS_RIGHT, RUNS_BACK = range(len(MAPS))
-DIRECTIONS = ("↖", "↑", "↗", "←", "→", "↙", "↓", "↘")
 AROUND = ("food", "free", "tail")
 NEAREST_FOOD, SHARE_FREE, HAS_TAIL = range(len(AROUND))
 STATUS = ("tail ↑", "tail →", "fill", "space", "hunger", "length")
@@ -37,29 +44,12 @@ _STATUS_START = _MAP_VALUES + _AROUND * _DIRECTIONS
 
 
 @inner_kernel
-def nearness(steps: int) -> float:
-    return 4 / (3 + steps)
-
-
-@inner_kernel
-def direction_of(ahead: int, right: int) -> int:
-    """Its place in `DIRECTIONS`."""
-    cell = 4 - 3 * np.sign(ahead) + np.sign(right)  # in a 3×3 grid round the head
-    return cell - (cell > 4)
-
-
-@inner_kernel
-def food_value(tile: int) -> float:
-    return 1.0 if tile == Tile.GOLDEN else 0.6
-
-
-@inner_kernel
 def draw_body_tile(state: State, x: int, y: int, cell: Array) -> None:
     """`cell` has a place for each map."""
     cell[NEAR_TAIL] = nearness(countdown(state, x, y))
     for way in range(ACTIONS):
         if state.laid[y + DY[way], x + DX[way]] == state.laid[y, x] + 1:
-            ahead, right = offset_of(state, state.x + DX[way], state.y + DY[way])
+            ahead, right = offset_of(state, SOLO, state.x[SOLO] + DX[way], state.y[SOLO] + DY[way])
             if ahead:
                 cell[RUNS_AHEAD if ahead > 0 else RUNS_BACK] = 1
             else:
@@ -68,9 +58,9 @@ def draw_body_tile(state: State, x: int, y: int, cell: Array) -> None:
 
 @inner_kernel
 def draw_maps(state: State, maps: Array) -> None:
-    for y in range(max(state.y - RADIUS, 1), min(state.y + RADIUS + 1, state.height - 1)):
-        for x in range(max(state.x - RADIUS, 1), min(state.x + RADIUS + 1, state.width - 1)):
-            ahead, right = offset_of(state, x, y)
+    for y in range(max(state.y[SOLO] - RADIUS, 1), min(state.y[SOLO] + RADIUS + 1, state.height - 1)):
+        for x in range(max(state.x[SOLO] - RADIUS, 1), min(state.x[SOLO] + RADIUS + 1, state.width - 1)):
+            ahead, right = offset_of(state, SOLO, x, y)
             cell = maps[:, RADIUS - ahead, RADIUS + right]
             tile = state.tile[y, x]
             if countdown(state, x, y) > 0:
@@ -83,17 +73,17 @@ def draw_maps(state: State, maps: Array) -> None:
 @inner_kernel
 def draw_whole_board(state: State, around: Array, status: Array) -> None:
     """What lies in each direction, however far, and a few counts."""
-    space = max(state.open_area - state.length, 1)
+    space = max(state.open_area - state.length[SOLO], 1)
     for y in range(1, state.height - 1):
         for x in range(1, state.width - 1):
-            ahead, right = offset_of(state, x, y)
+            ahead, right = offset_of(state, SOLO, x, y)
             direction = direction_of(ahead, right)
             tile = state.tile[y, x]
             left = countdown(state, x, y)
             if left == 1:
                 around[HAS_TAIL, direction] = 1
-                status[TAIL_AHEAD] = ahead / (abs(ahead) + 4)
-                status[TAIL_RIGHT] = right / (abs(right) + 4)
+                status[TAIL_AHEAD] = squashed(ahead)
+                status[TAIL_RIGHT] = squashed(right)
             elif left <= 0 and tile != Tile.WALL:
                 around[SHARE_FREE, direction] += 1
                 if tile != Tile.EMPTY:
@@ -101,10 +91,10 @@ def draw_whole_board(state: State, around: Array, status: Array) -> None:
                     around[NEAREST_FOOD, direction] = max(around[NEAREST_FOOD, direction], appeal)
     for direction in range(_DIRECTIONS):
         around[SHARE_FREE, direction] /= space
-    status[FILL] = state.length / state.open_area
+    status[FILL] = state.length[SOLO] / state.open_area
     status[SPACE] = nearness(space)
-    status[HUNGER] = state.hunger / state.patience
-    status[LENGTH] = state.length / (state.length + 50)
+    status[HUNGER] = state.hunger[SOLO] / state.patience
+    status[LENGTH] = state.length[SOLO] / (state.length[SOLO] + 50)
 
 
 @kernel
@@ -119,11 +109,13 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
         draw_whole_board(state, around, values[_STATUS_START:])
         for output in range(len(OUTPUTS)):
             action_mask[row, output] = True
-            action_map[row, output] = TURNS[state.heading, output]
+            action_map[row, output] = TURNS[state.heading[SOLO], output]
 
 
 @functools.cache
 def encoding(settings: Snake) -> Encoding:
+    if settings.has_opponents:
+        return duel_board.ENCODING
     about_around = (
         "In each direction, however far: how near food is, the share of the free tiles, and whether its tail is."
     )

@@ -7,18 +7,25 @@ import numpy as np
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, Record, inner_kernel, kernel
 from game.options.fields import Size
+from game.snake.duel.tide import floods_next, is_warning
 from game.snake.rules import countdown
 from game.snake.settings import PAPER, Snake
-from game.snake.state import ACTIONS, State, Tile
+from game.snake.state import ACTIONS, SOLO, Ending, State, Tile
 
 TOP_TILE = len(Tile) - 1
+DUEL_LEVELS = ("rival", "rival's head", "tide")  # above the paper's
+RIVAL, RIVAL_HEAD, TIDE = range(len(Tile), len(Tile) + len(DUEL_LEVELS))
+
+
+@inner_kernel
+def clear(matrix: Array) -> None:
+    for y in range(matrix.shape[0]):
+        for x in range(matrix.shape[1]):
+            matrix[y, x] = 0
 
 
 @inner_kernel
 def encode(state: State, matrix: Array) -> None:
-    for y in range(matrix.shape[0]):
-        for x in range(matrix.shape[1]):
-            matrix[y, x] = 0
     for y in range(state.height):
         for x in range(state.width):
             left = countdown(state, x, y)
@@ -26,7 +33,26 @@ def encode(state: State, matrix: Array) -> None:
             if left > 0:
                 level = Tile.TAIL.value if left == 1 else Tile.BODY.value
             matrix[y, x] = np.float32(level) / np.float32(TOP_TILE)
-    matrix[state.y, state.x] = Tile.HEAD.value / TOP_TILE
+    matrix[state.y[SOLO], state.x[SOLO]] = Tile.HEAD.value / TOP_TILE
+
+
+@inner_kernel
+def encode_duel(state: State, seat: int, matrix: Array) -> None:
+    shade = np.float32(1 / TIDE)
+    for y in range(state.height):
+        for x in range(state.width):
+            left = countdown(state, x, y)
+            own_level = Tile.TAIL.value if left == 1 else Tile.BODY.value
+            body_level = own_level if state.owner[y, x] == seat else RIVAL
+            matrix[y, x] = np.float32(body_level if left > 0 else state.tile[y, x]) * shade
+    if is_warning(state):
+        for y in range(state.height):
+            for x in range(state.width):
+                if matrix[y, x] == 0 and floods_next(state, x, y):
+                    matrix[y, x] = 1
+    for other in range(state.seats):
+        if state.ending[other] <= Ending.WON:
+            matrix[state.y[other], state.x[other]] = (Tile.HEAD.value if other == seat else RIVAL_HEAD) * shade
 
 
 @kernel
@@ -35,7 +61,11 @@ def _fill(
 ) -> None:
     matrices = inputs.reshape(len(games), rows, inputs.shape[1] // rows)
     for row, game in enumerate(games):
-        encode(states[game], matrices[row])
+        clear(matrices[row])
+        if states[game].seats == 1:
+            encode(states[game], matrices[row])
+        else:
+            encode_duel(states[game], seats[row], matrices[row])
         for output in range(ACTIONS):
             action_mask[row, output] = True
             action_map[row, output] = output
@@ -51,6 +81,9 @@ def encoding(settings: Snake) -> Encoding:
     """For boards up to the size in `settings`."""
     size = Size(max(settings.size.width, PAPER.width), max(settings.size.height, PAPER.height))
     about = "The whole board as one picture, with a shade for each kind of tile."
-    matrix = Channel("matrix", (size.height, size.width), about, levels=tuple(tile.name.lower() for tile in Tile))
+    levels = tuple(tile.name.lower() for tile in Tile)
+    if settings.has_opponents:
+        levels += DUEL_LEVELS
+    matrix = Channel("matrix", (size.height, size.width), about, levels=levels)
     fill = functools.partial(_fill, size.height)
     return Encoding("paper", (matrix,), ACTIONS, fill, functools.partial(_tiles, size))

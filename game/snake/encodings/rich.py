@@ -9,11 +9,13 @@ import numpy as np
 
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, inner_kernel, kernel
-from game.snake.encodings.heading import OUTPUTS, on_board, tile_at, window_tiles
-from game.snake.lookahead.pathfinding import FAR, SURVEY, Survey, look_beyond
-from game.snake.rules import countdown, kills
+from game.snake.encodings import duel_rich
+from game.snake.encodings.heading import OUTPUTS, nearness, on_board, tile_at, window_tiles
+from game.snake.encodings.moves import FEATURES, draw_features, set_outputs
+from game.snake.lookahead.pathfinding import SURVEY
+from game.snake.rules import countdown
 from game.snake.settings import Snake
-from game.snake.state import DX, DY, TURNS, State, Tile
+from game.snake.state import SOLO, State, Tile
 
 RADIUS = 4
 SIDE = 2 * RADIUS + 1
@@ -23,8 +25,6 @@ MAPS = {
     "food": "Apples. Golden ones are brighter.",
 }
 SOLID, CLEARING, FOOD = range(len(MAPS))
-FEATURES = ("free", "tail", "slack", "room", "fits", "apple", "golden", "nearest")
-FREE, TAIL, SLACK, ROOM, FITS, APPLE, GOLDEN, NEAREST = range(len(FEATURES))
 STATUS = ("fill", "space", "hunger", "food")
 _ALL_MAPS, _MOVES, _COLUMNS = len(MAPS), len(OUTPUTS), len(FEATURES)
 _MAP_VALUES = _ALL_MAPS * SIDE * SIDE
@@ -32,15 +32,10 @@ _STATUS_START = _MAP_VALUES + _MOVES * _COLUMNS
 
 
 @inner_kernel
-def nearness(steps: int) -> float:
-    return 0.0 if steps == FAR else 4 / (3 + steps)
-
-
-@inner_kernel
 def draw_maps(state: State, maps: Array) -> None:
     for row in range(SIDE):
         for column in range(SIDE):
-            x, y = tile_at(state, RADIUS - row, column - RADIUS)
+            x, y = tile_at(state, SOLO, RADIUS - row, column - RADIUS)
             if not on_board(state, x, y) or state.tile[y, x] == Tile.WALL:
                 maps[SOLID, row, column] = 1
             elif countdown(state, x, y) > 0:
@@ -48,28 +43,6 @@ def draw_maps(state: State, maps: Array) -> None:
                 maps[CLEARING, row, column] = nearness(countdown(state, x, y))
             elif state.tile[y, x] != Tile.EMPTY:
                 maps[FOOD, row, column] = 1 if state.tile[y, x] == Tile.GOLDEN else 0.6
-
-
-@inner_kernel
-def draw_features(state: State, survey: Survey, features: Array) -> None:
-    for output in range(_MOVES):
-        action = TURNS[state.heading, output]
-        if kills(state, state.x + DX[action], state.y + DY[action]):
-            continue
-        look_beyond(survey, state, action)
-        features[output, FREE] = 1
-        features[output, TAIL] = survey.tail < FAR
-        features[output, SLACK] = 1 - nearness(survey.tail) if survey.tail < FAR else 0
-        features[output, ROOM] = survey.room / (state.open_area - state.length)
-        features[output, FITS] = min(survey.room / state.length, 1)
-        features[output, APPLE] = nearness(survey.apple)
-        features[output, GOLDEN] = nearness(survey.golden)
-    # Far food makes the moves' nearness almost equal, so the best is also marked outright.
-    best = 0.0
-    for output in range(_MOVES):
-        best = max(best, features[output, APPLE], features[output, GOLDEN])
-    for output in range(_MOVES):
-        features[output, NEAREST] = 0 < best <= max(features[output, APPLE], features[output, GOLDEN])
 
 
 @kernel
@@ -82,20 +55,17 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
             values[index] = 0
         draw_maps(state, values[:_MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
         features = values[_MAP_VALUES:_STATUS_START].reshape(_MOVES, _COLUMNS)
-        draw_features(state, survey[0], features)
-        space = max(state.open_area - state.length, 1)
+        draw_features(state, SOLO, survey[0], features)
+        space = max(state.open_area - state.length[SOLO], 1)
         status = (
-            state.length / state.open_area,
+            state.length[SOLO] / state.open_area,
             1 - nearness(space),
-            state.hunger / state.patience,
+            state.hunger[SOLO] / state.patience,
             state.apples / space,
         )
         for index, value in enumerate(status):
             values[_STATUS_START + index] = value
-        cornered = features[0, FREE] + features[1, FREE] + features[2, FREE] == 0
-        for output in range(_MOVES):
-            action_mask[row, output] = cornered or features[output, FREE] > 0
-            action_map[row, output] = TURNS[state.heading, output]
+        set_outputs(state, SOLO, features, action_mask[row], action_map[row])
 
 
 def move_features(inputs: Array) -> Array:
@@ -105,6 +75,8 @@ def move_features(inputs: Array) -> Array:
 
 @functools.cache
 def encoding(settings: Snake) -> Encoding:
+    if settings.has_opponents:
+        return duel_rich.ENCODING
     about_search = "Hand-written help: the room, the food and the way to its tail that a search finds beyond each move."
     channels = (
         *(Channel(name, (SIDE, SIDE), about) for name, about in MAPS.items()),

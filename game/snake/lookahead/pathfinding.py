@@ -6,7 +6,7 @@ from game.core.kernel import Array, inner_kernel
 from game.core.records import Int64, record_dtype
 from game.snake.lookahead.flood_fill import count_room
 from game.snake.rules import countdown
-from game.snake.state import ACTIONS, COLUMNS, DX, DY, ROWS, State, Tile
+from game.snake.state import ACTIONS, COLUMNS, DX, DY, ROWS, Ending, State, Tile
 
 FAR = 10_000
 WORTH_COUNTING = 200  # tiles; fewer are sooner walked through
@@ -20,7 +20,7 @@ class Survey:
     room: Int64  # tiles that are free now and can be reached
     apple: Int64  # steps to the nearest, this move included; FAR if there is none in reach
     golden: Int64
-    tail: Int64  # steps to a tile that the body will have left by then; FAR if there is none
+    tail: Int64  # steps to a tile that a body will have left by then; FAR if there is none
     # Working space
     visit: Int64
     seen: Annotated[Array, "i8", (ROWS, COLUMNS)]  # equal to `visit` on tiles seen by this search
@@ -46,21 +46,31 @@ def enqueue(survey: Survey, place: int, x: int, y: int, steps: int, eaten: int) 
 
 
 @inner_kernel
+def free_tiles(state: State) -> int:
+    """About as many as there are in a duel, where a body may lie in the water."""
+    space = state.open_area
+    for seat in range(state.seats):
+        space -= state.length[seat] * (state.seats == 1 or state.ending[seat] == Ending.PLAYING)
+    return max(space, 1)
+
+
+@inner_kernel
 def has_found_food(survey: Survey, state: State) -> bool:
     return bool((survey.apple < FAR or not state.apples) and (survey.golden < FAR or not state.goldens))
 
 
 @inner_kernel
-def look_beyond(survey: Survey, state: State, action: int) -> None:
+def look_beyond(survey: Survey, state: State, seat: int, action: int) -> None:
     """A breadth-first search from the tile that `action` enters, which must not kill."""
     survey.visit += 1
     survey.apple = survey.golden = survey.tail = FAR
-    enqueue(survey, 0, state.x + DX[action], state.y + DY[action], 1, 0)
+    enqueue(survey, 0, state.x[seat] + DX[action], state.y[seat] + DY[action], 1, 0)
     done, queued = 0, 1
     most_urgent = FAR
+    space = free_tiles(state)
     while done < queued:
         found_all = most_urgent == 1 and has_found_food(survey, state)  # nothing clears sooner than the tail's tip
-        if found_all and state.open_area - state.length - done > WORTH_COUNTING:
+        if found_all and space - done > WORTH_COUNTING:
             survey.room = count_room(state, survey.x[0], survey.y[0], survey.free, survey.reached)
             return
         x, y = survey.x[done], survey.y[done]

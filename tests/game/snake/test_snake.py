@@ -10,7 +10,8 @@ from game.core.players import Script
 from game.core.rng import game_seeds
 from game.snake import maps, noise
 from game.snake.drawing import spine
-from game.snake.encodings.rich import ROOM, move_features
+from game.snake.encodings.moves import ROOM
+from game.snake.encodings.rich import move_features
 from game.snake.search import search
 from game.snake.settings import Snake
 from game.snake.state import DX, DY, Tile
@@ -24,21 +25,21 @@ boards = st.builds(
 
 def test_food_scores_and_grows_and_an_empty_step_costs():
     pit = SnakeBoard("###### #12ag# #....# #....# ######")
-    assert (pit.play("R").state["score"], pit.state["length"], pit.state["reward"]) == (1, 3, 1)
-    assert (pit.play("R").state["score"], pit.state["length"], pit.state["reward"]) == (6, 4, 5)
-    assert SnakeBoard("###### #12..# #....# #...a# ######").play("R").state["reward"] == pytest.approx(-0.1)
+    assert (pit.play("R").state["score"][0], pit.state["length"][0], pit.state["reward"][0]) == (1, 3, 1)
+    assert (pit.play("R").state["score"][0], pit.state["length"][0], pit.state["reward"][0]) == (6, 4, 5)
+    assert SnakeBoard("###### #12..# #....# #...a# ######").play("R").state["reward"][0] == pytest.approx(-0.1)
 
 
 @pytest.mark.parametrize(("move", "ending"), [("U", "own body"), ("R", "own body"), ("L", "wall"), ("D", None)])
 def test_a_wall_the_neck_and_even_the_tail_kill(move, ending):
     pit = SnakeBoard("###### #12..# #43..# #...a# ######").play(move)
     assert pit.ending == ending
-    assert (pit.state["reward"] == -5) == bool(ending)
+    assert (pit.state["reward"][0] == -5) == bool(ending)
 
 
 def test_filling_the_board_is_a_win():
     pit = SnakeBoard("###### #123a# ###### ###### ######").play("R")
-    assert (pit.ending, pit.state["reward"]) == ("board filled", 1)
+    assert (pit.ending, pit.state["reward"][0]) == ("board filled", 1)
 
 
 def test_a_snake_starves_after_forty_steps_on_a_small_board():
@@ -75,7 +76,7 @@ def test_a_new_board_is_walled_in_connected_and_clear_at_the_start(settings, see
 def test_the_body_stays_one_chain_and_food_is_counted_right(settings, seed, turns):
     state = played(settings, seed, turns=turns).batch.states[0]
     body, tiles = spine(state).astype(int), state["tile"][: state["height"], : state["width"]]
-    assert len(body) == state["length"]
+    assert len(body) == state["length"][0]
     assert (np.abs(np.diff(body, axis=0)).sum(axis=1) == 1).all()
     assert not tiles[body[:, 1], body[:, 0]].any()
     assert ((tiles == Tile.APPLE).sum(), (tiles == Tile.GOLDEN).sum()) == (state["apples"], state["goldens"])
@@ -138,13 +139,13 @@ def test_the_room_beyond_each_move_is_the_free_region_that_it_enters(settings):
         if match.turn % 50 == 0:
             state, observation = match.batch.states[0], encoding.observe(match.view(0))
             board = np.s_[: state["height"], : state["width"]]
-            free = (state["tile"][board] != Tile.WALL) & (state["laid"][board] <= state["head"] - state["length"])
+            free = (state["tile"][board] != Tile.WALL) & (state["laid"][board] <= state["cleared"])
             regions, _ = ndimage.label(free)
             for action, features in zip(observation.action_map[0], move_features(observation.inputs)[0], strict=True):
-                region = regions[state["y"] + DY[action], state["x"] + DX[action]]
+                region = regions[state["y"][0] + DY[action], state["x"][0] + DX[action]]
                 assert round(features[ROOM] * free.sum()) == (free & (regions == region)).sum()
         match.play(match.choices([Script(settings, "scripted")], {}))
-    assert match.batch.states["length"][0] > 100
+    assert match.batch.states["length"][0, 0] > 100
 
 
 def test_the_board_encoding_faces_up_and_shows_which_way_the_body_runs():
