@@ -45,6 +45,17 @@ def forget_spent_bombs(state: State) -> None:
 
 
 @inner_kernel
+def move_bomb(state: State, bomb: int, to_x: int, to_y: int) -> None:
+    x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+    fuse = state.fuse[y, x]
+    state.fuse[y, x] = 0
+    state.fuse[to_y, to_x] = fuse
+    state.owners[to_y, to_x] = state.owners[y, x]
+    state.blast[to_y, to_x] = state.blast[y, x]
+    state.bomb_x[bomb], state.bomb_y[bomb] = to_x, to_y
+
+
+@inner_kernel
 def can_slide(state: State, x: int, y: int) -> bool:
     """Whether a kicked bomb may enter this cell. Two that head for one cell both stop."""
     if not is_floor(state, x, y) or state.fuse[y, x]:
@@ -85,12 +96,8 @@ def slide_bombs(state: State) -> bool:
         state.slide[y, x] = Action.WAIT
         if move > 0:
             to_x, to_y = x + DX[move], y + DY[move]
-            state.owners[to_y, to_x] = state.owners[y, x]
-            state.blast[to_y, to_x] = state.blast[y, x]
-            state.fuse[to_y, to_x] = state.fuse[y, x]
+            move_bomb(state, bomb, to_x, to_y)
             state.slide[to_y, to_x] = move
-            state.fuse[y, x] = 0
-            state.bomb_x[bomb], state.bomb_y[bomb] = to_x, to_y
     return True
 
 
@@ -150,6 +157,14 @@ def set_off_chains(state: State) -> bool:
 
 
 @inner_kernel
+def shorten_burning_fuses(state: State) -> None:
+    for bomb in range(state.bombs):
+        x, y = state.bomb_x[bomb], state.bomb_y[bomb]
+        if state.fire[y, x]:
+            state.fuse[y, x] = min(state.fuse[y, x], state.rules.chain_delay)
+
+
+@inner_kernel
 def break_burning_crates(state: State, world_rng: Rng) -> None:
     """After all of a turn's blasts, so that their order does not matter and none burns what the crate drops."""
     if not any_of(both(where(state.fire, ANY), where(state.tile, Tile.CRATE.value))):
@@ -198,7 +213,10 @@ def tick(state: State, world_rng: Rng) -> bool:
         changed |= slide_bombs(state)
     exploded = burn_fuses(state)
     if rules.chains and state.burning:
-        exploded |= set_off_chains(state)
+        if rules.chain_delay:
+            shorten_burning_fuses(state)
+        else:
+            exploded |= set_off_chains(state)
     if exploded:
         if rules.simultaneous:
             break_burning_crates(state, world_rng)

@@ -3,16 +3,15 @@
 import numpy as np
 
 from game.bomberman import scripts
-from game.bomberman.bombs import forget_spent_bombs
 from game.bomberman.first_layout import FIRST_LAYOUT
 from game.bomberman.maps import reset
+from game.bomberman.perception import delay, hide_bombs
 from game.bomberman.rules import step
 from game.bomberman.search import search
-from game.bomberman.state import COLUMNS, ROWS, STATE, Ending, Event, Tile
+from game.bomberman.state import STATE, Ending, Event, Tile
 from game.core.engine import Engine
 from game.core.kernel import Array, Record, kernel
-from game.core.rng import hashed_uniform, seed_game
-from game.core.view import View
+from game.core.rng import seed_game
 
 
 @kernel
@@ -41,24 +40,6 @@ def _measure(states: Array, seats: Array) -> dict[str, Array]:
     }
 
 
-@kernel
-def _remove_missed_bombs(copies: Array, player_rngs: Array, games: Array, seats: Array, chance: float) -> None:
-    for row, state in enumerate(copies):
-        for bomb in range(state.bombs):
-            x, y = state.bomb_x[bomb], state.bomb_y[bomb]
-            label = ((state.turn + state.fuse[y, x]) * ROWS + y) * COLUMNS + x  # the same for all of a bomb's life
-            is_own = state.owners[y, x] >> seats[row] & 1
-            if not is_own and hashed_uniform(player_rngs[games[row], seats[row]], label) < chance:
-                state.fuse[y, x] = 0
-        forget_spent_bombs(state)
-
-
-def _hide_bombs(view: View, chance: float) -> View:
-    copies = view.states[view.games]
-    _remove_missed_bombs(copies, view.player_rngs, view.games, view.seats, chance)
-    return View(copies, view.player_rngs[view.games], np.arange(len(copies)), view.seats)
-
-
 def _standing_on_each_tile(state: Record, seat: int) -> tuple[Array, Array, Array]:
     y, x = np.nonzero(state["tile"] == Tile.FLOOR)
     states = np.full(len(x), state, STATE)
@@ -74,8 +55,8 @@ ENGINE = Engine(
     script=scripts.named,
     default_action=lambda view: scripts.wait(*view),
     measure=_measure,
-    hide_threats=_hide_bombs,
-    delay=None,
+    hide_threats=hide_bombs,
+    delay=delay,
     search=search,
     what_ifs=_standing_on_each_tile,
     what_if="standing on that tile",

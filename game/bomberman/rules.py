@@ -1,7 +1,7 @@
 """One turn of Bomberman, under any rule set. docs/bomberman.md gives the rules in words."""
 
 from game.bomberman.bombs import add_bomb, is_floor, report, tick
-from game.bomberman.state import DX, DY, EVENTS, SEATS, Action, Ending, Event, Item, State, Tile
+from game.bomberman.state import COLUMNS, DX, DY, EVENTS, SEATS, TRAIL, Action, Ending, Event, Item, State, Tile
 from game.core.events import weighted_sum
 from game.core.kernel import Array, inner_kernel
 from game.core.rng import Rng, uniform
@@ -61,7 +61,9 @@ def kick_bombs(state: State, actions: Array, kickers: int) -> None:
     for seat in range(state.seats):
         if kickers >> seat & 1:
             x, y = ahead_of(state, seat, actions[seat])
-            state.slide[y, x] = actions[seat]
+            state.slide[y, x] = state.kick_move[seat] = actions[seat]
+            state.kick_x[seat], state.kick_y[seat] = x, y
+            state.kicked_at[seat] = state.turn
             for other in range(state.seats):
                 kicks_another_way = kickers >> other & 1 and actions[other] != actions[seat]
                 if kicks_another_way and ahead_of(state, other, actions[other]) == (x, y):
@@ -92,6 +94,7 @@ def die(state: State, seat: int, ending: Ending) -> None:
 @inner_kernel
 def burn(state: State, seat: int) -> None:
     killers = state.lit_by[state.y[seat], state.x[seat]]
+    state.killers[seat] = killers
     report(state, killers, Event.KILL)
     if killers >> seat & 1:
         die(state, seat, Ending.OWN_BOMB)
@@ -191,6 +194,7 @@ def begin_turn(state: State) -> None:
         events[index] = 0
     for seat in range(SEATS):
         state.events[seat, Event.TURN.value] = state.alive[seat]
+        state.trail[state.turn % TRAIL, seat] = state.y[seat] * COLUMNS + state.x[seat]
 
 
 @inner_kernel

@@ -18,8 +18,9 @@ from game.bomberman.lookahead.action_features import (
     workspace,
 )
 from game.bomberman.lookahead.forecast import FORECAST, escapes
+from game.bomberman.perception import take_back_rivals
 from game.bomberman.settings import Bomberman
-from game.bomberman.state import ACTIONS, BOMB, COLUMNS, DX, DY, MOVES, WAIT, Action, State
+from game.bomberman.state import ACTIONS, BOMB, COLUMNS, DX, DY, MOVES, STATE, WAIT, Action, State
 from game.core.kernel import Array, inner_kernel, kernel
 from game.core.rng import Rng, below, random_bit, uniform
 
@@ -68,7 +69,8 @@ def bomb_appeal(state: State, rng: Rng, by_action: Array, exposed: bool) -> floa
     rival_near = False
     for action in range(BOMB):
         rival_near |= by_action[action, RIVAL] > 0.7
-    tempted = features[DIG] > 0 or (rival_near and uniform(rng) < 0.3 and state.turn < state.rules.sudden_death)
+    attacks = state.turn < state.rules.script_attacks_until
+    tempted = features[DIG] > 0 or (rival_near and uniform(rng) < 0.3 and attacks)
     if features[TRAPS] > by_action[WAIT, TRAPS]:
         appeal = 30.0
     elif tempted and not exposed and features[ROOM] >= 0.3:
@@ -116,8 +118,11 @@ def semi_random(states: Array, player_rngs: Array, games: Array, seats: Array) -
 def hunter(states: Array, player_rngs: Array, games: Array, seats: Array) -> Array:
     actions = np.empty(len(games), np.int8)
     forecasts, by_action = workspace()
+    seen = np.empty(1, STATE)
     for row in range(len(games)):
-        state, seat = states[games[row]], seats[row]
+        seen[0] = states[games[row]]
+        state, seat = seen[0], seats[row]
+        take_back_rivals(state, seat, state.rules.script_reaction)
         allowed = look_ahead(state, seat, forecasts, by_action)
         actions[row] = hunter_action(state, player_rngs[games[row], seat], allowed, by_action)
     return actions

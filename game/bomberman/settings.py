@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from game.bomberman.arenas import ARENAS, LOOKS, starts
+from game.bomberman.layouts import layout_fields
 from game.bomberman.rule_sets import EVENTS, RULE_SETS, BombermanRuleSet
 from game.core.maps import Map
 from game.core.settings import Settings
-from game.options.errors import UserError
+from game.options.errors import UserError, pick
 from game.options.fields import option
 
 
@@ -88,11 +89,15 @@ class Bomberman(Settings):
     def seating(self, players: int) -> Self:
         return self.but(seats=max(min(players, self.most_seats) if self.map else players, self.rule_set.fewest_seats))
 
+    def on_board(self, board: str) -> Self:
+        return self.but(map=pick(board, self.shipped_maps(), "shipped map"))
+
     def setup(self) -> dict[str, Any]:
         return {
             "rules": tuple(vars(self.rule_set.rules).values()),
             "points": self.by_event(self.rule_set.points),
             "seats": self.seats,
+            **layout_fields(self.rule_set.rules, self.map, self.seats),
         }
 
     def variant(self) -> str:

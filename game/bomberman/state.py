@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
+from game.bomberman import layouts
 from game.bomberman.rule_sets import Rules
 from game.core.kernel import Array
 from game.core.records import Bool, Int8, Int32, record_dtype
@@ -59,7 +60,8 @@ DY = np.array([0, 0, -1, 1, 0, 0])
 SEATS = 4
 EVENTS = len(Event)
 WIDEST, TALLEST = 13, 11
-ROWS, COLUMNS = TALLEST, 16  # room for the largest board; what lies beyond the board is wall
+ROWS, COLUMNS = layouts.ROWS, layouts.COLUMNS
+TRAIL = 16  # turns for which players' places are kept
 
 Grid: TypeAlias = Annotated[Array, "i1", (ROWS, COLUMNS)]  # by y and x
 BySeat: TypeAlias = Annotated[Array, "i1", SEATS]
@@ -71,6 +73,8 @@ class State:
     rules: Rules
     points: Annotated[Array, "i4", EVENTS]  # the score's weights
     reward_weights: Annotated[Array, "f8", EVENTS]
+    layout: Grid  # as `layouts.SYMBOLS` numbers them
+    closing_order: Grid  # how many falls of walls come before the cell's own; negative if it stays open
     # The board
     tile: Grid
     item: Grid
@@ -96,14 +100,23 @@ class State:
     # Players
     x: BySeat
     y: BySeat
-    corner: BySeat  # where it started: bit 0 bottom, bit 1 right
+    start_x: BySeat
+    start_y: BySeat
+    corner: BySeat  # the quarter that it started in: bit 0 bottom, bit 1 right
     alive: BySeat
     ending: BySeat
+    killers: BySeat  # a bit for each owner of the fire that it died in; 0 if it lives, or died otherwise
     stock: BySeat  # bombs that it may have down at once
     reach: BySeat
     kick: BySeat
     score: Annotated[Array, "i4", SEATS]
     scored_at: Annotated[Array, "i4", SEATS]  # the last turn in which its score changed
+    # What each did lately, which a player with a reaction time has not yet taken in
+    trail: Annotated[Array, "i2", (TRAIL, SEATS)]  # y × COLUMNS + x at the start of a turn, by that turn modulo TRAIL
+    kicked_at: Annotated[Array, "i4", SEATS]  # the turn of its last kick
+    kick_move: BySeat  # 0 until it has kicked
+    kick_x: BySeat  # where the bomb was
+    kick_y: BySeat
     # The turn just played
     events: Annotated[Array, "i1", (SEATS, EVENTS)]
     reward: Annotated[Array, "f8", SEATS]

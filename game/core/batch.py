@@ -12,7 +12,7 @@ from game.core.rng import RNG
 from game.core.settings import Settings
 from game.core.view import PLAYING, View
 
-FROM_SETTINGS = ("rules", "points", "reward_weights")
+FROM_SETTINGS = ("rules", "points", "reward_weights", "layout", "closing_order", "start_x", "start_y")
 
 
 class GameBatch:

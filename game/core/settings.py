@@ -142,6 +142,10 @@ class Settings(Options):
         """The board's size, in a game where it can be chosen."""
         return None
 
+    def on_board(self, board: str) -> Self:
+        """These settings on another board, as a learner's `--also` names it: here SIZE or SIZE:MAZE."""
+        return self.but(**dict(zip(("size", "maze"), board.split(":", 1), strict=False)))
+
     def shipped_maps(self) -> list[str]:
         """What menus offer for `map`, the rule set's own board first. Empty if these rules take no map."""
         if not self.map_format:

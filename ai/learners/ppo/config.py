@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ai.learners.config import CURRICULA, CURRICULUM_HELP, DEVICE_HELP, DEVICES, Config
 from ai.learners.ppo.defaults import AIDED, BY_RULE_SET
-from game.catalog import GAMES, read_settings
+from game.catalog import GAMES
 from game.core.settings import Settings
 from game.options.errors import UserError, plain
 from game.options.fields import option
@@ -35,7 +35,7 @@ class PPO(Config):
     opponent: tuple[str, ...] = option(
         ("scripted",), "Each rival is drawn from these players. self is a pool of its earlier selves."
     )
-    also: tuple[str, ...] = option((), "More boards to train on, each as SIZE or SIZE:MAZE.")
+    also: tuple[str, ...] = option((), "More boards to train on, each as SIZE, SIZE:MAZE or an arena's name.")
     start_from: str = option("", "A ppo bot or run whose weights it starts with, in place of random ones.")
     death_ramp: float = option(0.0, "The share of the run over which the cost of dying rises from nothing.", 0, 1)
     step_reward: float = option(-0.01, "The reward for a step without food.", -5, 5)
@@ -84,8 +84,7 @@ class PPO(Config):
         return [self.hidden, *[self.later_hidden or self.hidden] * (self.layers - 1)]
 
     def boards(self, settings: Settings) -> list[Settings]:
-        extra = (dict(zip(("size", "maze"), board.split(":", 1), strict=False)) for board in self.also)
-        return [settings, *(read_settings(settings.stored() | changes) for changes in extra)]
+        return [settings, *map(settings.on_board, self.also)]
 
     def player_names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for name in (*self.opponent, self.start_from) if plain(name) not in ("", SELF)))
@@ -113,7 +112,7 @@ class PPO(Config):
     def check(self, settings: Settings) -> None:
         if not self.opponent:
             raise UserError("opponent needs at least one player, such as scripted.")
-        if settings.board() is None and (self.also or self.curriculum == "iee"):
+        if settings.board() is None and ((self.also and not settings.shipped_maps()) or self.curriculum == "iee"):
             raise UserError(f"{settings.title} has one board, so --also and --curriculum iee are for Snake only.")
         if not settings.has_opponents and self.opponent != PPO.opponent:
             raise UserError(f"{settings.title} trains alone, so it takes no --opponent.")
@@ -126,7 +125,7 @@ class PPO(Config):
             reasons["step_reward"] = f"{settings.title} has no reward for a step; see --reward"
         if self.curriculum != "iee":
             reasons["expand_at"] = "a fixed board never expands"
-        if settings.board() is None:
+        if settings.board() is None and not settings.shipped_maps():
             reasons["also"] = f"{settings.title} has one board"
         if self.layers == 1:
             reasons["later_hidden"] = "there is one hidden layer"

@@ -27,10 +27,13 @@ def encode(state: State, seat: int, maps: Array) -> None:
         for y in range(height):
             for x in range(width):
                 maps[channel, y, x] = 0
-    for y in range(height):
-        for x in range(width):
+    for y in range(state.height):
+        for x in range(state.width):
             board_x, board_y = mirrored(state, seat, x, y)
             maps[TILE, y, x] = 1 - state.tile[board_y, board_x]  # floor 1, crate 0, wall −1
+    for y in range(height):
+        for x in range(state.width if y < state.height else 0, width):
+            maps[TILE, y, x] = -1  # beyond a small map
     for other in range(state.seats):
         if state.alive[other] or other == seat:
             x, y = mirrored(state, seat, state.x[other], state.y[other])
@@ -42,7 +45,7 @@ def encode(state: State, seat: int, maps: Array) -> None:
 
 @kernel
 def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
-    maps = inputs.reshape(len(games), 4, states[0].height, states[0].width)
+    maps = inputs.reshape(len(games), 4, states[0].rules.height, states[0].rules.width)
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
         encode(state, seat, maps[row])
@@ -50,9 +53,9 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
 
 
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
-    y, x = np.mgrid[: int(state["height"]), : int(state["width"])]
+    y, x = np.mgrid[: int(state["rules"]["height"]), : int(state["rules"]["width"])]
     corner = state["corner"][seat]
-    return x[:, ::-1] if corner >> 1 else x, y[::-1] if corner & 1 else y
+    return state["width"] - 1 - x if corner >> 1 else x, state["height"] - 1 - y if corner & 1 else y
 
 
 @functools.cache

@@ -38,7 +38,7 @@ STATUS_START = MAP_VALUES + ACTIONS * _FEATURES
 @inner_kernel
 def draw_maps(state: State, seat: int, forecast: Forecast, maps: Array) -> None:
     flip_x, flip_y = flips(state, seat)
-    follows_player = state.width > SIDE
+    follows_player = state.rules.width > SIDE
     middle_x = state.x[seat] if follows_player else RADIUS
     middle_y = state.y[seat] if follows_player else RADIUS
     for row in range(SIDE):
@@ -113,7 +113,7 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
 
 
 def _tiles(state: Record, seat: int) -> tuple[Array, Array]:
-    if state["width"] > SIDE:
+    if state["rules"]["width"] > SIDE:
         return window_tiles(state, seat, state["x"][seat], state["y"][seat], RADIUS)
     return window_tiles(state, seat, RADIUS, RADIUS, RADIUS)
 
