@@ -1,7 +1,5 @@
 """The Snake paper's network."""
 
-from collections.abc import Callable
-
 import torch
 from torch import nn
 
@@ -49,15 +47,35 @@ class ConvNet(nn.Module):
         return q_values
 
 
-def frozen(weights: dict[str, Array], shape: tuple[int, int]) -> Callable[[Array], Array]:
-    """The network with these weights, as a function from inputss to action values."""
-    depth, second_depth, dense = (len(weights[f"{layer}.bias"]) for layer in ("features.0", "features.5", "dense"))
-    network = ConvNet(shape, depth, second_depth, dense)
-    set_weights(network, weights)
-    at_once = max(1, 20_000 // (shape[0] * shape[1]))  # keeps the feature maps small
+class FrozenConvNet:
+    """The network with given weights, on numpy arrays."""
+
+    def __init__(self, weights: dict[str, Array], shape: tuple[int, int]) -> None:
+        depth, second_depth, dense = (len(weights[f"{layer}.bias"]) for layer in ("features.0", "features.5", "dense"))
+        self.network = ConvNet(shape, depth, second_depth, dense)
+        set_weights(self.network, weights)
+        self.network.requires_grad_(False)
+        self._at_once = max(1, 20_000 // (shape[0] * shape[1]))  # keeps the feature maps small
 
     @torch.inference_mode()
-    def run(inputs: Array) -> Array:
-        return torch.cat([network(part) for part in torch.from_numpy(inputs).split(at_once)]).numpy()
+    def __call__(self, inputs: Array) -> Array:
+        return torch.cat([self.network(part) for part in torch.from_numpy(inputs).split(self._at_once)]).numpy()
 
-    return run
+    def _sums(self, inputs: torch.Tensor) -> list[torch.Tensor]:
+        """Each hidden layer's values before its ReLU."""
+        values = inputs.view(1, 1, *self.network.shape)
+        sums = []
+        for module in self.network.features:
+            values = values.relu() if isinstance(module, nn.ReLU) else module(values)
+            if isinstance(module, nn.Conv2d):
+                sums.append(values[0])
+        return [*sums, self.network.dense(values)[0]]
+
+    def activations(self, inputs: Array) -> list[Array]:
+        return [sums.relu().numpy() for sums in self._sums(torch.from_numpy(inputs))]
+
+    def input_weights(self, layer: int, unit: int, inputs: Array) -> Array:
+        """The gradient at these inputs. For a feature map it is that of its brightest cell, which shows its filter."""
+        image = torch.tensor(inputs, requires_grad=True)
+        (gradient,) = torch.autograd.grad(self._sums(image)[layer][unit].flatten().max(dim=0).values, image)
+        return gradient.numpy()

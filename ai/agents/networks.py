@@ -15,6 +15,12 @@ class Network(Protocol):
     def __call__(self, inputs: Array, /) -> Array:
         """The outputs, a row for each row of inputs."""
 
+    def activations(self, inputs: Array, /) -> list[Array]:
+        """For one observation, each hidden layer's values: by unit, or for a convolution by map, row and column."""
+
+    def input_weights(self, layer: int, unit: int, inputs: Array, /) -> Array:
+        """How strongly each input drives one hidden unit or feature map."""
+
 
 def relu(sums: Array) -> Array:
     return np.maximum(sums, 0)
@@ -41,11 +47,24 @@ class MLP:
             values = self.activation(values @ weight + bias)
         return values @ last_weight + last_bias
 
+    def activations(self, inputs: Array) -> list[Array]:
+        values = [inputs]
+        for weight, bias in self.layers[:-1]:
+            values.append(self.activation(values[-1] @ weight + bias))
+        return values[1:]
+
+    def input_weights(self, layer: int, unit: int, inputs: Array) -> Array:
+        """A first-layer unit's own weights. A later one's are multiplied back through the layers before it."""
+        weights = self.layers[layer][0][:, unit]
+        for earlier, _ in reversed(self.layers[:layer]):
+            weights = earlier @ weights
+        return weights
+
 
 def _convnet(weights: Weights, encoding: Encoding) -> Network:
-    from ai.agents.convnet import frozen
+    from ai.agents.convnet import FrozenConvNet
 
-    return frozen(weights, encoding.channels[0].shape)
+    return FrozenConvNet(weights, encoding.channels[0].shape)
 
 
 NETWORKS: dict[str, Callable[[Weights, Encoding], Network]] = {

@@ -16,6 +16,7 @@ from ai.training.plan import Plan
 from ai.training.run_folder import ALIVE, Run, create_run
 from ai.viewer.compare import Compare
 from ai.viewer.services import TrainingServices
+from ai.viewer.views.wall_view import SIZES as WALL_SIZES
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
@@ -109,6 +110,24 @@ def _big_run(number: int) -> Run:
     return run
 
 
+def _views(window: Window, watch: Watch) -> Iterator[Timing]:
+    watch.tour.end()
+    yield frame_time(f"watching {watch.feed.plan.settings.title} train", show(window, SECONDS))
+    watch.view = watch.wall
+    watch.wall.size = max(WALL_SIZES)
+    yield frame_time(f"its wall of {watch.wall.size} games", show(window, 2 * SECONDS))
+    watch.wall.by_age = True
+    yield frame_time("the same with a row for each age", show(window, 2 * SECONDS))
+    watch.view = watch.network
+    yield frame_time("inside its network", show(window, SECONDS))
+    watch.view = watch.details
+    timings = []
+    for overlay in OVERLAYS:
+        watch.viewing.overlay.choose(overlay)
+        timings.append(frame_time("its details, with the slowest overlay on", show(window, SECONDS)))
+    yield max(timings, key=lambda timing: timing.value)
+
+
 def frames() -> Iterator[Timing]:
     with bench_window() as window:
         for settings in (Bomberman(), Snake()):
@@ -116,12 +135,7 @@ def frames() -> Iterator[Timing]:
                 _training(Plan.of(settings, PPO(steps=10**8, tests=2000, test_games=10))) as run,
                 showing(window, watch := Watch(window, run)),
             ):
-                yield frame_time(f"watching {settings.title} train", show(window, SECONDS))
-                by_overlay = {}
-                for overlay in OVERLAYS:
-                    watch.playback.overlay.choose(overlay)
-                    by_overlay[overlay] = frame_time("the same with its slowest overlay on", show(window, SECONDS))
-                yield max(by_overlay.values(), key=lambda timing: timing.value)
+                yield from _views(window, watch)
         big = [_big_run(number) for number in range(BIG_RUNS)]
         with _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
             with showing(window, Compare(window, [*big, run])):
@@ -140,17 +154,31 @@ def frames() -> Iterator[Timing]:
         yield _share_of_a_core("an idle menu", window)
 
 
+def _screen_for(window: Window, run: Run, view: str) -> Screen:
+    if view == "unwatched":
+        return SettingsScreen(window)
+    watch = Watch(window, run)
+    if view == "wall":
+        watch.view = watch.wall
+        watch.wall.size = max(WALL_SIZES)
+    return watch
+
+
 def watching() -> Iterator[Timing]:
-    """Alternates the two, since a run's speed drifts as it learns."""
-    steps = {False: 0, True: 0}  # by whether it was watched
-    seconds = {False: 0.0, True: 0.0}
-    with bench_window() as window, _training(Plan.of(Bomberman(), QLearning(generations=10_000))) as run:
-        for watched in (False, True, True, False) * 2:
-            with showing(window, Watch(window, run) if watched else SettingsScreen(window)):
+    """Takes the views by turns, since a run's speed drifts as it learns."""
+    views = ("unwatched", "story", "wall")
+    steps = dict.fromkeys(views, 0)
+    seconds = dict.fromkeys(views, 0.0)
+    settings = Bomberman()
+    plan = Plan.of(settings, PPO.for_game(settings, {"steps": 10**8, "tests": 1000}))
+    with bench_window() as window, _training(plan) as run:
+        for view in (*views, *reversed(views)) * 2:
+            with showing(window, _screen_for(window, run, view)):
                 before = run.status()
                 show(window, 4)
                 after = run.status()
-            steps[watched] += after.steps - before.steps
-            seconds[watched] += after.updated - before.updated
-    speed = {watched: steps[watched] / seconds[watched] for watched in steps}
-    yield Timing("a run that is watched", speed[True], "steps/s", speed[False], "unwatched", at_least=0.95)
+            steps[view] += after.steps - before.steps
+            seconds[view] += after.updated - before.updated
+    speed = {view: steps[view] / seconds[view] for view in views}
+    for view, name in (("story", "a run that is watched"), ("wall", f"the same on a wall of {max(WALL_SIZES)} games")):
+        yield Timing(name, speed[view], "steps/s", speed["unwatched"], "unwatched", at_least=0.95)

@@ -30,6 +30,37 @@ def draw_then_leave(self):
 window.Window.draw = draw_then_leave
 main.main(sys.argv[2:])
 """
+# Presses T on Home, then Enter after a pause, and prints the seconds from that to the first turn of step 0's game.
+_TRAIN = f"""
+import sys, time
+sys.path.insert(0, {str(ROOT)!r})
+import main, pygame
+from game.ui import window
+frame = window.Window.frame
+times = {{}}
+def press(key, scancode, text):
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, scancode=scancode, unicode=text, mod=0))
+    pygame.event.post(pygame.Event(pygame.KEYUP, key=key, scancode=scancode, unicode=text, mod=0))
+def frame_then_act(self, seconds):
+    frame(self, seconds)
+    where, now = type(self.top).__name__, time.perf_counter()
+    if where == "Home" and self.top.loaded and "t" not in times:
+        times["t"] = now
+        press(pygame.K_t, pygame.KSCAN_T, "t")
+    elif where == "Train" and now >= times.setdefault("shown", now) + float(sys.argv[1]) and "enter" not in times:
+        times["enter"] = now
+        press(pygame.K_RETURN, pygame.KSCAN_RETURN, "")
+    elif where == "Watch" and (game := self.top.viewing.playback) and game.snapshot.steps == 0 and game.match.turn:
+        print(now - times["enter"])
+        self.top.run.ask("stop")
+        while self.top.run.is_locked():
+            time.sleep(0.1)
+        self.stop()
+    elif now > times.get("enter", now) + 120:
+        sys.exit("No untrained network played.")
+window.Window.frame = frame_then_act
+main.main([])
+"""
 
 
 def screen_or_dummy() -> None:
@@ -47,6 +78,13 @@ def _seconds(*words: str, times: int = 5, **variables: str) -> float:
     return statistics.median(taken)
 
 
+def _enter_to_playing(pause: float) -> float:
+    """The median of three, so that a first run which compiles does not count."""
+    command = [sys.executable, "-c", _TRAIN, str(pause)]
+    runs = [subprocess.run(command, check=True, capture_output=True) for _ in range(3)]
+    return statistics.median(float(run.stdout.split()[-1]) for run in runs)
+
+
 def make_runs(count: int) -> None:
     for number in range(count):
         create_run(Plan.of(Snake(), PPO()), f"run-{number}").write_status(Status("finished", curve=[1.0] * 40))
@@ -60,6 +98,8 @@ def start() -> Iterator[Timing]:
     with tempfile.TemporaryDirectory() as empty:
         first = _seconds("-c", _UNTIL, "Play", "play", "bomberman", times=1, FUSEFANG_CACHE=empty)
     yield Timing("the same on the very first start", first, "s", at_most=20)
+    yield Timing("from T and Enter at once to an untrained network playing", _enter_to_playing(0), "s", at_most=3)
+    yield Timing("the same from Enter, after 3 s on the Train screen", _enter_to_playing(3), "s", at_most=3)
     make_runs(500)
     yield Timing("fusefang runs, with 500 runs", _seconds(MAIN, "runs"), "s", at_most=0.3)
 

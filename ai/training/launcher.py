@@ -4,8 +4,9 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import IO
 
 from ai.training.plan import Plan
 from ai.training.processes import interruptions
@@ -23,7 +24,12 @@ def new_run(plan: Plan, name: str | None = None) -> Run:
     return create_run(plan, name)
 
 
-def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, queued: bool = False) -> Status:
+def train(
+    run: Run,
+    on_status: Callable[[Status], None] = lambda status: None,
+    queued: bool = False,
+    once_locked: Callable[[], object] = lambda: None,
+) -> Status:
     """Trains until the budget is spent, or Ctrl-C or the run's folder asks for a stop."""
     run.plan()
     with run.locked(), interruptions() as interrupted:
@@ -47,6 +53,7 @@ def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, q
             run.write_status(status)
             if status.state == "stopped":
                 return status
+            once_locked()
             from ai.training.trainer import train_locked
 
             return train_locked(run, stopped, on_status, slot)
@@ -55,22 +62,31 @@ def train(run: Run, on_status: Callable[[Status], None] = lambda status: None, q
                 slot.release()
 
 
-def launch(run: Run) -> None:
-    """Trains in a fresh process that outlives this one. Its path is given, so no other main.py can shadow it."""
+def spawn(arguments: Sequence[str], stdin: int, output: int | IO[bytes]) -> "subprocess.Popen[bytes]":
+    """A fresh Python that outlives this one."""
+    # Not DETACHED_PROCESS: a virtual environment's python.exe would then open a console for the real one.
+    windows_flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        stdin=stdin,
+        stdout=output,
+        stderr=output,
+        process_group=0 if os.name == "posix" else None,
+        creationflags=windows_flags,
+    )
+    threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
+    return process
+
+
+def launch(run: Run, hand_over: Callable[[Run], bool] = lambda run: False) -> None:
+    """Trains in another process: one that `hand_over` finds waiting, or else a fresh one."""
     if run.status().state in ALIVE:
         raise UserError(f"The run '{run.name}' is already training.")
     run.check_resumable()
     run.ask("")
     run.write_status(replace(run.written_status(), state="starting", reason=""))
-    # Not DETACHED_PROCESS: a virtual environment's python.exe would then open a console for the real one.
-    windows_flags = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+    if hand_over(run):
+        return
     with run.log.open("ab") as log:
-        process = subprocess.Popen(
-            [sys.executable, str(ROOT / "main.py"), "resume", run.name, "--queue"],
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            process_group=0 if os.name == "posix" else None,
-            creationflags=windows_flags,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
+        # By its path, so that no other main.py can shadow it.
+        spawn([str(ROOT / "main.py"), "resume", run.name, "--queue"], subprocess.DEVNULL, log)

@@ -5,10 +5,11 @@ import functools
 from collections.abc import Sequence
 
 from ai.training.run_folder import Run, all_runs
-from ai.viewer import curves
+from ai.viewer.examples import example_runs
 from ai.viewer.feed import Feed
 from ai.viewer.run_commands import Troubles, chart_saving, state_colour
 from ai.viewer.side_by_side import SideBySide
+from ai.viewer.story import curves, facts
 from game.options.errors import UserError
 from game.options.formatting import label
 from game.ui.toolkit import widgets
@@ -18,10 +19,15 @@ from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.plots import Plot
 from game.ui.toolkit.screen import Command, header
-from game.ui.toolkit.theme import BACK, BODY, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
+from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
 from game.ui.window import Window, WindowScreen
 
 MOST_SMOOTHING = 0.4  # of a run's length
+
+
+def _curve_name(feed: Feed) -> str:
+    aids = feed.plan.config.aids(feed.plan.settings)
+    return f"{feed.run.name} ({', '.join(aids)})" if aids else feed.run.name
 
 
 class Compare(WindowScreen):
@@ -31,13 +37,16 @@ class Compare(WindowScreen):
         super().__init__(window)
         self.feeds = {run: Feed(run, with_weights=False) for run in chosen}
         plan = self.feeds[chosen[0]].plan
-        self.settings, self.accent = plan.settings, plan.settings.accent
-        self.runs = list(chosen)
-        for run in all_runs():
+        self.settings = plan.settings
+        self.accent = plan.settings.accent
+        self.plans = {run: feed.plan for run, feed in self.feeds.items()}
+        for run in (*all_runs(), *example_runs()):
             with contextlib.suppress(UserError):
-                if run not in chosen and run.plan().settings.game == self.settings.game:
-                    self.runs.append(run)
-        self.measure, self.axis, self.smoothing = self.settings.score, curves.axis_of(plan.config), 0.1
+                if (other := run.plan()).settings.game == self.settings.game:
+                    self.plans.setdefault(run, other)
+        self.measure = self.settings.score
+        self.axis = curves.axis_of(plan.config)
+        self.smoothing = 0.1
         self.plots: list[Plot] = [curves.comparison({}, self.measure, self.axis, 0)]
         self._plotted: tuple[object, ...] = ()
         self._troubles = Troubles(window)
@@ -51,13 +60,14 @@ class Compare(WindowScreen):
     def _poll(self) -> bool:
         feeds = self.feeds
         more = any(feed.poll() for feed in feeds.values())
-        runs = {run.name: feed.columns for run, feed in feeds.items()}
+        runs = {_curve_name(feed): feed.columns for feed in feeds.values()}
         choices = (self.measure, self.axis, self.smoothing * MOST_SMOOTHING)
         if (subject := (*map(id, runs.values()), *choices)) != self._plotted:
             plots = [curves.comparison(runs, *choices)]
             if "steps" in self.settings.measures:
                 plots.append(curves.steps_against_score(runs))
-            self.plots, self._plotted = plots, subject
+            self.plots = plots
+            self._plotted = subject
         return more
 
     def _set(self, name: str, value: object) -> None:
@@ -84,28 +94,40 @@ class Compare(WindowScreen):
         self.poller.check()
         self._troubles.note(" ".join(feed.trouble for feed in self.feeds.values() if feed.trouble))
 
-    def draw(self, ui: Ui, box: Box) -> None:
+    def _measures(self) -> list[str]:
+        """The game's own, then whatever else the ticked runs have logged."""
+        logged = (name for feed in self.feeds.values() for name in curves.figures_in(feed.columns))
+        return list(dict.fromkeys((*self.settings.measures, *logged)))
+
+    def _draw_runs(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        header(canvas, box, "Compare", f"{self.settings.title} runs. Point at a chart for its values.")
-        room = widgets.panel(canvas, box.cut_left(270, GAP), "Runs")
+        runs = list(self.plans)
         ticked = list(self.feeds)
-        for index, row in widgets.rows(ui, room, "runs", len(self.runs), ROW):
-            run = self.runs[index]
+        for index, row in widgets.rows(ui, box, "runs", len(runs), 44):
+            run = runs[index]
+            plan = self.plans[run]
+            ui.explain(row, f"{plan.settings} · {plan.config.describe(plan.settings)}. {facts.about_aids(plan)}")
             widgets.plate(ui, Spot(f"run {run.name}", row, functools.partial(self._toggle, run)))
-            row = row.inset(10, 0)
+            inside = row.inset(10, 4)
             tick = SERIES[ticked.index(run) % len(SERIES)] if run in ticked else BACK
-            canvas.fill(row.cut_left(14, 9).centred(14, 14), tick, 4)
+            canvas.fill(inside.cut_left(14, 9).centred(14, 14), tick, 4)
+            top, bottom = inside.rows(1.3, 1, gap=0)
             if run in ticked and (state := self.feeds[run].status.state) != "finished":
-                row.cut_right(canvas.text(state, row, TINY, state_colour(state), 1), 6)
-            canvas.text(run.name, row, BODY, TEXT if run in ticked else MUTED)
-        measure, axis, smoothing = box.cut_top(ROW, GAP).columns(1, 1, 1.3)
-        widgets.choice(
-            ui, measure, "measure", self.settings.measures, self.measure, functools.partial(self._set, "measure"), label
-        )
-        widgets.choice(
-            ui, axis, "axis", list(curves.AXES), self.axis, functools.partial(self._set, "axis"), "against {}".format
-        )
-        canvas.text("Smoothing", smoothing.cut_left(80), SMALL, MUTED, 0.5)
+                top.cut_right(canvas.text(state, top, TINY, state_colour(state), 1), 6)
+            canvas.text(run.name, top, BODY, TEXT if run in ticked else MUTED)
+            words = f"{facts.aids_text(plan)} · {plan.settings.variant()}"
+            canvas.text(words, bottom, TINY, MUTED if run in ticked else FAINT)
+
+    def _draw_choices(self, ui: Ui, box: Box) -> None:
+        measure, axis, smoothing = box.columns(1, 1, 1.3)
+        ui.explain(measure, "Which figure from the runs' tests is drawn.")
+        ui.explain(axis, "How practice is counted: in games, in steps, or in seconds of training.")
+        ui.explain(smoothing, "Averages neighbouring tests, so that luck shows less.")
+        choose_measure = functools.partial(self._set, "measure")
+        widgets.choice(ui, measure, "measure", self._measures(), self.measure, choose_measure, label)
+        choose_axis = functools.partial(self._set, "axis")
+        widgets.choice(ui, axis, "axis", list(curves.AXES), self.axis, choose_axis, "against {}".format)
+        ui.canvas.text("Smoothing", smoothing.cut_left(80), SMALL, MUTED, 0.5)
         widgets.slider(
             ui,
             smoothing.inset(10, 0),
@@ -114,5 +136,13 @@ class Compare(WindowScreen):
             functools.partial(self._set, "smoothing"),
             lambda step: self._set("smoothing", min(max(self.smoothing + step / 10, 0), 1)),
         )
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        header(ui.canvas, box, "Compare", f"{self.settings.title} runs. Point at a chart for its values.")
+        hint = box.cut_bottom(18, 6)
+        self._draw_runs(ui, widgets.panel(ui.canvas, box.cut_left(290, GAP), "Runs"))
+        self._draw_choices(ui, box.cut_top(ROW, GAP))
         plots = self.plots
-        draw_charts(ui, list(zip(box.rows(*(3, 2)[: len(plots)]), plots, strict=True)))
+        heights = (3, 2)[: len(plots)]
+        draw_charts(ui, list(zip(box.rows(*heights), plots, strict=True)))
+        widgets.hint_line(ui, hint)

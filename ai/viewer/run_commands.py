@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ai.training.launcher import launch
 from ai.training.plan import BUDGET, Plan
 from ai.training.run_folder import Run, Status
+from ai.viewer.examples import is_example
 from game.ui.toolkit.chart import save_chart
 from game.ui.toolkit.dialogs import Prompt, choose_from
 from game.ui.toolkit.plots import Plot
@@ -51,6 +52,9 @@ def train_further(window: Window, run: Run, plan: Plan) -> None:
 
 
 def training_commands(window: Window, run: Run, plan: Plan, status: Status) -> list[Command]:
+    """None for a run that this program cannot train."""
+    if plan.is_foreign or is_example(run):
+        return []
     stop = Command("X", "Stop training", functools.partial(run.ask, "stop"))
     return {
         "starting": [stop],

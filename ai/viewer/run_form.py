@@ -1,8 +1,11 @@
-"""Every setting of a new run, with its meaning and the paper's value."""
+"""Every setting of a new run that would have an effect, with its meaning and its default."""
 
+from collections.abc import Callable
+
+from ai.training.run_folder import Run
 from ai.viewer.draft import Draft
+from ai.viewer.story import glossary
 from ai.viewer.watch import Watch
-from game.options.fields import show
 from game.options.formatting import label
 from game.ui.screens import forms
 from game.ui.toolkit import widgets
@@ -12,32 +15,53 @@ from game.ui.toolkit.screen import Screen, header
 from game.ui.toolkit.theme import BAD, BODY, FAINT, GAP, MUTED, ROW, SMALL, TEXT
 from game.ui.window import Window, WindowScreen
 
+HandOver = Callable[[Run], bool]
 
-def start_and_watch(window: Window, draft: Draft, instead_of: Screen | None = None) -> None:
-    window.open("Starting the run", lambda: Watch(window, draft.start()), instead_of)
+
+def start_and_watch(window: Window, draft: Draft, hand_over: HandOver, instead_of: Screen | None = None) -> None:
+    window.open("Starting the run", lambda: Watch(window, draft.start(hand_over)), instead_of)
 
 
 class RunForm(WindowScreen):
-    def __init__(self, window: Window, draft: Draft) -> None:
+    def __init__(self, window: Window, draft: Draft, hand_over: HandOver) -> None:
         super().__init__(window)
-        self.draft, self.accent = draft, draft.game.accent
+        self.draft = draft
+        self.accent = draft.settings.accent
         self.focus.name = "Start and watch"
+        self._hand_over = hand_over
+
+    def _start(self) -> None:
+        start_and_watch(self.window, self.draft, self._hand_over, self)
+
+    def _draw_settings(self, ui: Ui, box: Box) -> None:
+        canvas = ui.canvas
+        draft = self.draft
+        options = list(draft.options().items())
+        texts = draft.texts()
+        defaults = draft.default_texts()
+        for index, row in widgets.rows(ui, box, "settings", len(options), 32):
+            name, option = options[index]
+            text = texts[name]
+            fault = forms.fault(name, option, text)
+            ui.explain(row, f"{label(name)}: {fault or option.meaning}")
+            canvas.text(label(name), row.cut_left(152), BODY, TEXT if text == defaults[name] else ui.accent)
+            forms.control(ui, row.cut_left(180, 14), name, option, text, draft.setter(name))
+            source = "paper" if option.paper else "default"
+            colour = MUTED if option.paper else FAINT
+            row.cut_right(canvas.text(f"{source}: {defaults[name] or 'none'}", row, SMALL, colour, 1), GAP)
+            canvas.text(fault or option.meaning, row, SMALL._replace(size=14), BAD if fault else MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
-        canvas, draft, options = ui.canvas, self.draft, list(self.draft.options().items())
-        header(canvas, box, "New run", f"{draft.game.title} · {draft.learner.title}")
+        draft = self.draft
+        aids = glossary.aids_words(draft.config().aids(draft.settings))
+        header(ui.canvas, box, "New run", f"{draft.settings.title} · {draft.learner.title} · {aids}")
+        hint = box.cut_bottom(18, 6)
         bar = box.cut_top(ROW, GAP)
         start = bar.cut_right(190, GAP)
-        canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
-        hint = "Leave empty for a numbered one"
-        widgets.text_field(ui, bar.cut_left(300), "Name", draft.name, forms.setter(draft, "name"), hint)
-        widgets.button(ui, start, "Start and watch", lambda: start_and_watch(self.window, draft, self), primary=True)
-        for index, row in widgets.rows(ui, widgets.panel(canvas, box).inset(0, 4), "settings", len(options), 32):
-            name, option = options[index]
-            text = draft.texts[name]
-            canvas.text(label(name), row.cut_left(152), BODY, TEXT if text == show(option.default) else ui.accent)
-            forms.control(ui, row.cut_left(180, 14), name, option, text, draft.setter(name))
-            source, ink = ("paper", MUTED) if option.paper else ("default", FAINT)
-            row.cut_right(canvas.text(f"{source}: {show(option.default) or 'none'}", row, SMALL, ink, 1), GAP)
-            fault = forms.fault(name, option, text)
-            canvas.text(fault or option.meaning, row, SMALL._replace(size=14), BAD if fault else MUTED)
+        ui.canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
+        name = bar.cut_left(300)
+        ui.explain(name, "What the run is called, in the list and among the opponents.")
+        widgets.text_field(ui, name, "Name", draft.name, forms.setter(draft, "name"), "Leave empty for a numbered one")
+        widgets.button(ui, start, "Start and watch", self._start, primary=True)
+        self._draw_settings(ui, widgets.panel(ui.canvas, box).inset(0, 4))
+        widgets.hint_line(ui, hint, follows_focus=True)

@@ -1,5 +1,6 @@
 """What the window is lent from this side: the players, the training screen, and a question on quitting."""
 
+import threading
 from collections.abc import Callable
 
 from ai.agents.registry import PlayerRegistry
@@ -10,15 +11,30 @@ from game.ui.toolkit.screen import Command, Screen
 from game.ui.window import Window
 
 QUESTION = "Training is under way"
+COMPILING_DELAY = 10  # seconds, in which the window compiles the games' own kernels undisturbed
+
+
+def _compile_learners() -> None:
+    from ai.training.standby import compile_in_background
+
+    compile_in_background()
 
 
 class TrainingServices:
     registry = PlayerRegistry()
+    _works_ahead = False
+
+    def work_ahead(self, compile_now: bool) -> None:
+        self._works_ahead = True
+        if compile_now:
+            timer = threading.Timer(COMPILING_DELAY, _compile_learners)
+            timer.daemon = True
+            timer.start()
 
     def training_screen(self, window: Window) -> Screen:
         from ai.viewer.train import Train
 
-        return Train(window)
+        return Train(window, stand_by=self._works_ahead)
 
     def before_quitting(self, window: Window, quit_: Callable[[], None]) -> None:
         alive = [run for run in all_runs() if run.status().state in ALIVE]

@@ -5,88 +5,143 @@ from pathlib import Path
 
 from ai.training.run_folder import Run
 from ai.viewer.feed import Feed
-from ai.viewer.playback import Playback
+from ai.viewer.games.playback import Playback
+from ai.viewer.run_commands import Troubles
+from ai.viewer.story import facts
+from ai.viewer.story.milestones import Milestone
+from ai.viewer.story.show import Show
+from ai.viewer.views import board, summary, timeline
 from game.core.rng import fresh_seed
-from game.ui.board import policy_panels
+from game.ui.board.overlay import Overlay
+from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.screen import Command, header
-from game.ui.toolkit.theme import GAP, PAD
+from game.ui.toolkit.theme import GAP, MUTED, SMALL, STRONG
 from game.ui.toolkit.transport import Transport
 from game.ui.window import Window, WindowScreen
+
+
+class Side:
+    def __init__(self, run: Run, moment: Path | None) -> None:
+        self.feed = Feed(run)
+        self.show = Show(self.feed)
+        self.show.hold(moment)
+        self.overlay = Overlay()
+        self.playback: Playback | None = None
+
+    def start(self, seed: int) -> None:
+        if self.show.snapshot:
+            self.playback = Playback(self.show.snapshot, seed, self.feed.encoding_name)
+
+    def draw(self, ui: Ui, box: Box, name: str, title: str) -> None:
+        feed = self.feed
+        timeline.draw_timeline(ui, box.cut_bottom(24, 4), name, self.show)
+        if self.playback is None:
+            board.draw_waiting(ui.canvas, box, feed.status.state)
+            return
+        inside = widgets.panel(ui.canvas, box.cut_top(92, 8))
+        top = inside.cut_top(22, 4)
+        top.cut_left(ui.canvas.text(summary.moment_text(self.show), top, STRONG, ui.accent), GAP)
+        ui.canvas.text(facts.aids_text(feed.plan), top, SMALL, MUTED, 1)
+        test = facts.result_at(feed.plan.settings, feed.columns, self.playback.snapshot.steps)
+        summary.draw_test(ui, inside, feed.plan, test)
+        board.draw_board(ui, box, self.playback, self.overlay, title)
 
 
 class SideBySide(WindowScreen):
     animated = True
 
-    def __init__(self, window: Window, runs: Sequence[Run], moments: Sequence[Path | None] = (None, None)) -> None:
+    def __init__(
+        self,
+        window: Window,
+        runs: Sequence[Run],
+        moments: Sequence[Path | None] = (None, None),
+        milestone: Milestone | None = None,
+    ) -> None:
+        """A moment of None follows the newest. With a `milestone`, they are before and after it."""
         super().__init__(window)
-        seed = fresh_seed()
-        self.playbacks, self.transport = [Playback(Feed(run), seed) for run in runs], Transport(2)
-        self.accent = self.playbacks[0].feed.plan.settings.accent
-        for playback, moment in zip(self.playbacks, moments, strict=True):
-            playback.feed.moment = moment
+        self.sides = [Side(run, moment) for run, moment in zip(runs, moments, strict=True)]
+        self.accent = self.sides[0].feed.plan.settings.accent
+        self.transport = Transport(2)
+        self.seed = fresh_seed()
+        self._milestone = milestone
+        self._moments = list(moments)
+        self._numbers = [0, 0]  # the shows', for the games that are playing
+        self._troubles = Troubles(window)
         while self._poll():
             pass
-        self._moments = list(moments)
 
     def _poll(self) -> bool:
-        more = [playback.feed.poll() for playback in self.playbacks]
+        more = [side.feed.poll() for side in self.sides]
         return any(more)
 
     def opened(self) -> None:
         self.poller = Repeating(self._poll, 0.25)
+        for side in self.sides:
+            side.feed.wake = self.poller.wake
 
     def close(self) -> None:
         self.poller.stop()
-        for playback in self.playbacks:
-            playback.overlay.choose("")
+        for side in self.sides:
+            side.overlay.choose("")
 
-    def _new_game(self, seed: int | None = None) -> None:
-        seed = fresh_seed() if seed is None else seed
-        for playback in self.playbacks:
-            playback.new_game(seed)
+    @property
+    def playbacks(self) -> list[Playback]:
+        return [side.playback for side in self.sides if side.playback]
+
+    def _restart(self) -> None:
+        for side in self.sides:
+            side.start(self.seed)
+
+    def _next_seed(self) -> None:
+        self.seed = fresh_seed()
+        for side in self.sides:
+            side.show.advance()
 
     def _step(self) -> None:
         for playback in self.playbacks:
             playback.step()
 
     def _next_overlay(self) -> None:
-        for playback in self.playbacks:
-            playback.overlay.cycle()
+        for side in self.sides:
+            side.overlay.cycle()
 
     def commands(self) -> list[Command]:
-        overlay = self.playbacks[0].overlay.command()._replace(run=self._next_overlay)
         return [
             *self.transport.commands(self._step),
-            overlay,
-            Command("R", "Restart", lambda: self._new_game(self.playbacks[0].seed)),
-            Command("N", "Next seed", self._new_game),
+            self.sides[0].overlay.command()._replace(run=self._next_overlay),
+            Command("R", "Restart", self._restart),
+            Command("N", "Next seed", self._next_seed),
             *super().commands(),
         ]
 
     def update(self, seconds: float) -> None:
         self.poller.check()
-        if (moments := [playback.feed.moment for playback in self.playbacks]) != self._moments:
-            self._moments = moments
-            self._new_game(self.playbacks[0].seed)
-        for playback in self.playbacks:
-            playback.update(seconds, self.transport)
-        if all(playback.finished for playback in self.playbacks):
-            self._new_game()
+        self._troubles.note(next((side.feed.trouble for side in self.sides if side.feed.trouble), ""))
+        for side in self.sides:
+            side.show.update()
+        numbers = [side.show.number for side in self.sides]
+        if numbers != self._numbers:
+            self._numbers = numbers
+            self._restart()
+        for side in self.sides:
+            if side.playback:
+                side.playback.update(seconds, self.transport.speed, self.transport.paused)
+                side.overlay.update(side.playback.match.settings, side.playback.policy)
+        if self.playbacks and all(playback.finished for playback in self.playbacks):
+            self._next_seed()
 
     def draw(self, ui: Ui, box: Box) -> None:
-        header(
-            ui.canvas, box, "Side by side", "Both play the same seed. Drag a timeline to change that side's weights."
-        )
-        for index, (playback, half) in enumerate(zip(self.playbacks, box.columns(1, 1), strict=True)):
-            actions = playback.feed.plan.settings.actions
-            playback.draw_timeline(ui, half.cut_bottom(26, 6).inset(PAD, 0), f"timeline {index}", self.poller.wake)
-            policy_panels.draw_action_values(
-                ui,
-                half.cut_bottom(46 + 18 * len(actions), GAP),
-                actions,
-                playback.snapshot.output if playback.snapshot else None,
-            )
-            playback.draw_board(ui, half, playback.feed.run.name)
+        milestone = self._milestone
+        if milestone and self._moments == [side.feed.moment for side in self.sides]:
+            header(ui.canvas, box, milestone.title, milestone.evidence)
+            titles = ["Before", "After, from the same start"]
+        else:
+            header(ui.canvas, box, "Side by side", "Both play from the same start. Drag a timeline to change an age.")
+            titles = [side.feed.run.name for side in self.sides]
+        hint = box.cut_bottom(18, 2)
+        for index, half in enumerate(box.columns(1, 1, gap=2 * GAP)):
+            self.sides[index].draw(ui, half, f"timeline {index}", titles[index])
+        widgets.hint_line(ui, hint)

@@ -1,40 +1,40 @@
-"""One run: its weights playing, what they see and want, and its curves."""
+"""One run, in four views that share a header and a timeline."""
 
 import functools
-import time
 
 from ai.training.export import Handicap, export_bot
 from ai.training.launcher import launch
 from ai.training.run_folder import Run, fresh_name
-from ai.viewer import curves
-from ai.viewer.feed import Feed
-from ai.viewer.playback import Playback
+from ai.viewer.feed import Snapshot
 from ai.viewer.run_commands import Troubles, chart_saving, state_colour, training_commands
 from ai.viewer.side_by_side import SideBySide
-from game.core.rng import fresh_seed
-from game.core.settings import Settings
+from ai.viewer.story import facts
+from ai.viewer.story.milestones import Milestone
+from ai.viewer.story.show import first_from, last_by
+from ai.viewer.views import timeline
+from ai.viewer.views.details_view import DetailsView
+from ai.viewer.views.network_view import NetworkView
+from ai.viewer.views.story_view import StoryView
+from ai.viewer.views.tour import Tour
+from ai.viewer.views.viewing import View, Viewing
+from ai.viewer.views.wall_view import WallView
 from game.options.errors import UserError
-from game.options.formatting import duration, quantity
-from game.scores import baselines
-from game.scores.baselines import Standing
-from game.scores.store import Scores
 from game.session.conditions import Conditions
 from game.session.pace import PACES
 from game.session.session import Seat, casual_session, measured_session
-from game.ui.board import policy_panels
 from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
-from game.ui.toolkit.focus import Ui
+from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.jobs import Repeating
-from game.ui.toolkit.screen import Command, header
-from game.ui.toolkit.theme import BAD, GAP, MUTED, SMALL
-from game.ui.toolkit.transport import Transport
+from game.ui.toolkit.screen import Command
+from game.ui.toolkit.theme import BACK, GAP, LINE, MUTED, PANEL, RAISED, SMALL, STRONG, TEXT, TITLE
 from game.ui.window import Window, WindowScreen
 
 POLL = 0.25  # seconds
+FIRST_POLL = 0.04  # until there is something to play
+TAB = 98
 
 
 class Watch(WindowScreen):
@@ -42,134 +42,177 @@ class Watch(WindowScreen):
 
     def __init__(self, window: Window, run: Run) -> None:
         super().__init__(window)
-        self.run, self.feed = run, Feed(run)
+        self.run = run
+        self.viewing = Viewing(run, window.preferences.name)
+        self.feed = self.viewing.feed
+        self.show = self.viewing.show
         self.accent = self.feed.plan.settings.accent
-        self.playback, self.transport = Playback(self.feed, fresh_seed()), Transport(2)
-        self.plots = curves.run_plots(self.feed.plan, {}, [])
-        self._people: tuple[Settings | None, list[tuple[str, Standing]]] = (None, [])
-        self._plotted: tuple[object, ...] = ()
-        self._troubles, self._failure = Troubles(window), ""
+        self.story = StoryView(self.viewing, self._before_and_after)
+        self.wall = WallView(self.viewing)
+        self.network = NetworkView(self.viewing)
+        self.details = DetailsView(self.viewing)
+        self.views: tuple[View, ...] = (self.story, self.wall, self.network, self.details)
+        self.view: View = self.story
+        self.tour = Tour(not window.preferences.toured, self._note_toured)
+        self._troubles = Troubles(window)
+        self._failure = ""
 
     def opened(self) -> None:
-        self.poller = Repeating(self._poll, POLL)
+        self.poller = Repeating(self.viewing.poll, FIRST_POLL)
+        self.feed.wake = self.poller.wake
 
     def close(self) -> None:
         self.poller.stop()
-        self.playback.overlay.choose("")
+        self.viewing.overlay.choose("")
 
     def uncover(self) -> None:
-        self._people = (None, [])  # a line may just have been set
+        self.viewing.analysis.forget_people()
 
-    def _poll(self) -> bool:
-        feed = self.feed
-        if feed.poll():
-            return True
-        people = self._people
-        if people[0] != self.feed.board:
-            try:
-                people = self._people = (self.feed.board, baselines.lines(Scores(), self.feed.board))
-            except UserError as error:
-                people = self._people = (self.feed.board, [])
-                self.window.tell(str(error), BAD)
-        if (subject := (id(feed.columns), feed.plan, people)) != self._plotted:
-            self._plotted = subject
-            try:
-                self.plots = curves.run_plots(feed.plan, feed.columns, people[1])
-            except LookupError as error:
-                self.window.tell(f"{self.run.metrics} lacks a column that this run needs: {error}", BAD)
-        return False
+    def _note_toured(self) -> None:
+        self.window.preferences.toured = True
+
+    def _start_tour(self) -> None:
+        self.view = self.story
+        self.tour.start()
+
+    def _open_view(self, view: View) -> None:
+        self.view = view
+        if view is not self.story:
+            self.tour.end()
+
+    def _in_details(self, command: Command) -> Command:
+        """One of that view's commands, for use from another."""
+
+        def run() -> None:
+            self._open_view(self.details)
+            command.run()
+
+        return command._replace(run=run)
 
     def commands(self) -> list[Command]:
-        playback, transport = self.playback, self.transport.commands(self.playback.step)
+        viewing = self.viewing
+        pause, *speeds = viewing.transport.commands(self.view.step)
+        leaving = self.tour.commands() if self.tour.showing else super().commands()
+        elsewhere = [] if self.view is self.details else [self._in_details(each) for each in self.details.commands()]
         return [
-            transport[0],
-            Command("E", "Greedy" if playback.exploring else "As in training", playback.toggle_exploring),
-            playback.overlay.command(),
+            *leaving,
+            pause,
+            *self.view.commands(),
+            Command("J", "Jump to now", self.show.jump_to_now),
+            Command("R", "From the start", self.show.restart),
             Command("P", "Play it", self._play_it),
             Command("L", "Set my line", self._ask_pace),
             *training_commands(self.window, self.run, self.feed.plan, self.feed.status),
-            *transport[1:],
-            Command("N", "Next game", lambda: playback.new_game(fresh_seed())),
+            Command("M", "Milestones", self._ask_milestone),
             Command("S", "Side by side", self._side_by_side),
+            Command("N", "Next game", self.show.advance),
+            *speeds,
+            *elsewhere,
             Command("B", "Save as a bot", self._save_bot),
-            chart_saving(self.window, self.run.name, lambda: self.plots),
-            *super().commands(),
+            chart_saving(self.window, self.run.name, lambda: viewing.analysis.plots),
+            *(Command(view.key, view.title, functools.partial(self._open_view, view)) for view in self.views),
+            Command("O", "Tour", self._start_tour),
         ]
 
+    def _weights_on_show(self) -> Snapshot:
+        if self.show.snapshot is None or self.show.snapshot.bot is None:
+            raise UserError("This run has no weights here to play with.")
+        return self.show.snapshot
+
     def _play_it(self) -> None:
-        if (bot := self.playback.bot) is None:
-            raise UserError("There are no weights to play against yet.")
-        board = bot.spec.board
-        seats = [Seat(self.window.preferences.name), *[Seat(self.run.name, bot)] * max(board.per_board - 1, 1)]
+        snapshot = self._weights_on_show()
+        board = snapshot.board
+        rivals = [Seat(self.run.name, snapshot.bot)] * max(board.per_board - 1, 1)
+        seats = [Seat(self.window.preferences.name), *rivals]
         self.window.open("Setting up the game", lambda: Play(self.window, casual_session(board, seats)))
 
     def _ask_pace(self) -> None:
+        name = self.window.preferences.name
+
         def play(pace: str) -> None:
-            spec = measured_session(self.window.preferences.name, Conditions.measured(self.feed.board, pace), "line")
+            spec = measured_session(name, Conditions.measured(self.feed.board, pace), "line")
             self.window.open("Setting up the game", lambda: Play(self.window, spec))
 
-        text = f"{self.window.preferences.name}, play {self.feed.board} as the bot is tested."
-        text += " Your mean becomes a line on its curves."
+        text = f"{name}, play {self.feed.board} as the bot is tested. Your mean becomes a line on its curves."
         paces = sorted(PACES, key=lambda pace: pace != "normal")
         choose_from(self.window, "Set my line", {pace.capitalize(): pace for pace in paces}, play, text)
+
+    def _ask_milestone(self) -> None:
+        choices = {f"{number}. {each.title}": each for number, each in enumerate(self.show.milestones, 1)}
+        if not choices:
+            raise UserError("This run has reached no milestone yet.")
+        choose_from(self.window, "Milestones", choices, self._before_and_after, "See one before and after.")
+
+    def _before_and_after(self, milestone: Milestone) -> None:
+        history = self.feed.history
+        moments = (last_by(history, milestone.steps_before), first_from(history, milestone.steps))
+        self.window.open("Loading both", lambda: SideBySide(self.window, (self.run, self.run), moments, milestone))
 
     def _side_by_side(self) -> None:
         moments = (self.feed.moment or next(iter(self.feed.history), None), None)
         self.window.open("Loading both", lambda: SideBySide(self.window, (self.run, self.run), moments))
 
     def _save_bot(self) -> None:
+        snapshot = self._weights_on_show()
+
         def save(name: str) -> None:
-            export_bot(self.run, name, Handicap(), self.feed.moment)
+            export_bot(self.run, name, Handicap(), snapshot.path)
             self.window.tell(f"'{name.strip()}' is now among the opponents in Play.")
 
-        self.window.push(
-            Prompt(self.window, "Save this moment as a bot", "", fresh_name(self.run.name[:50] + "-bot"), "Save", save)
-        )
+        suggested = fresh_name(self.run.name[:50] + "-bot")
+        self.window.push(Prompt(self.window, "Save this moment as a bot", "", suggested, "Save", save))
 
-    def update(self, seconds: float) -> None:
-        feed, playback = self.feed, self.playback
-        self.poller.check()
-        playback.update(seconds, self.transport)
-        if playback.finished:
-            playback.new_game(fresh_seed())
-        self._troubles.note(feed.trouble)
-        reason = feed.status.reason if feed.status.state == "failed" else ""
+    def _tell_of_failure(self) -> None:
+        status = self.feed.status
+        reason = status.reason if status.state == "failed" else ""
         if reason and reason != self._failure:
-            answers = [
-                Command("T", "Resume from the last checkpoint", functools.partial(launch, self.run)),
-                Command("Esc", "Leave it", lambda: None),
-            ]
+            answers = [Command("Esc", "Leave it", lambda: None)]
+            if not self.feed.plan.is_foreign:
+                answers.insert(0, Command("T", "Resume from the last checkpoint", functools.partial(launch, self.run)))
             self.window.push(Dialog(self.window, "Training has failed", reason, answers))
         self._failure = reason
 
-    def _draw_status(self, ui: Ui, box: Box) -> None:
-        status, plan = self.feed.status, self.feed.plan
-        words = [f"{quantity(status.spent)} of {quantity(plan.budget)} {plan.config.unit}"]
-        if status.state == "training" and status.seconds_left is not None:
-            words += [f"{quantity(status.steps_per_second)} steps/s", f"{duration(status.seconds_left)} left"]
-        elif status.state == "starting" and time.time() - status.updated > 4:
-            words = ["its code is compiled on first use"]
-        elif status.state == "queued":
-            words = ["waiting for a free core"]
-        else:
-            words.append(f"in {duration(status.seconds)}")
-        box.cut_right(ui.canvas.text(" · ".join(words), box, SMALL, MUTED, 1), 12)
-        place = box.cut_right(ui.canvas.width(status.state, SMALL) + 18)
-        widgets.badge(ui.canvas, place, status.state, state_colour(status.state))
+    def update(self, seconds: float) -> None:
+        self.poller.check()
+        is_starting = self.show.snapshot is None and self.feed.status.state in ("starting", "training")
+        self.poller.rest = FIRST_POLL if is_starting else POLL
+        self.view.update(seconds)
+        self._troubles.note(f"{self.feed.trouble} {self.viewing.analysis.trouble}".strip())
+        self._tell_of_failure()
+
+    def _draw_tabs(self, ui: Ui, box: Box) -> None:
+        for view, tab in zip(self.views, box.columns(*[1] * len(self.views), gap=5), strict=True):
+            is_open = view is self.view
+            ui.explain(tab, view.about)
+            widgets.plate(
+                ui, Spot(view.title, tab, functools.partial(self._open_view, view)), RAISED if is_open else PANEL
+            )
+            inside = tab.inset(7, 0)
+            widgets.keycap(ui.canvas, view.key, inside, ui.accent if is_open else LINE, BACK if is_open else TEXT)
+            ui.canvas.text(view.title, inside, STRONG._replace(size=14.5), TEXT if is_open else MUTED)
+
+    def _draw_header(self, ui: Ui, box: Box) -> None:
+        canvas = ui.canvas
+        feed = self.feed
+        plan = feed.plan
+        box.cut_left(canvas.text(self.run.name, Box(box.x, box.y, 250, box.h), TITLE), 16)
+        about, progress = box.rows(1, 1, gap=0)
+        ui.explain(about, facts.about_aids(plan))
+        words = (facts.aids_text(plan), plan.config.describe(plan.settings), feed.board.variant())
+        canvas.text(" · ".join(words), about, SMALL, MUTED)
+        ui.explain(progress, "How far the training has got. It goes on in the background, whatever is on show.")
+        widgets.badge(canvas, progress, feed.status.state, state_colour(feed.status.state))
+        canvas.text(facts.progress_text(plan, feed.status, feed.columns), progress, SMALL, MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
-        feed, playback, plan = self.feed, self.playback, self.feed.plan
-        about = f"{plan.config.describe(plan.settings)} · {self.feed.board.variant()}"
-        self._draw_status(ui, header(ui.canvas, box, self.run.name, about, keep=370))
-        playback.draw_timeline(ui, box.cut_bottom(26, 6), "timeline", self.poller.wake)
-        charts = box.cut_bottom(max(box.h * 0.31, 170), GAP).columns(1, 1, 1, 1)
-        wants, observation = box.cut_right(212, GAP), box.cut_right(max(box.w * 0.47, 410), GAP)
-        title = "Earlier weights" if feed.moment else "Newest weights"
-        playback.draw_board(ui, box, f"{title}, as in training" if playback.exploring else title)
-        playback.draw_action_values(ui, wants)
-        if playback.snapshot and playback.stage:
-            policy_panels.draw_observation(ui, observation, playback.snapshot, playback.stage.grids[0])
-        else:
-            widgets.panel(ui.canvas, observation, "What the network sees")
-        moment = getattr(playback.bot.spec, curves.axis_of(plan.config)) if feed.moment and playback.bot else None
-        draw_charts(ui, list(zip(charts, self.plots, strict=True)), moment)
+        bar = box.cut_top(36, GAP - 2)
+        tabs = bar.cut_right(TAB * len(self.views), GAP).inset(0, 2)
+        hint = box.cut_bottom(18, 2)
+        strip = box.cut_bottom(timeline.HEIGHT, 5)
+        timeline.draw_timeline(ui, strip.inset(0), "timeline", self.show, self._before_and_after)
+        self._draw_header(ui, bar)
+        self._draw_tabs(ui, tabs)
+        self.view.draw(ui, box)
+        if self.view is self.story:
+            self.tour.draw(ui, self.story.places | {"timeline": strip, "views": tabs})
+        widgets.hint_line(ui, hint)

@@ -76,6 +76,7 @@ def run_window(load_services: Callable[[], "Services"], first: Callable[["Window
         window.push(Home(window))
         window.draw()
         in_background(window.speaker.open)
+        window.prepare(lambda: window.services.work_ahead(compile_now=first is None))
         if first:
             # A mistake on the command line ends the command, where one made in the window would only be shown.
             job = window.prepare(lambda: first(window))

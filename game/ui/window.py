@@ -42,6 +42,9 @@ class Services(Protocol):
     @property
     def registry(self) -> "Registry": ...
 
+    def work_ahead(self, compile_now: bool) -> None:
+        """Lets it start processes that shorten later waits."""
+
     def training_screen(self, window: "Window") -> Screen: ...
 
     def before_quitting(self, window: "Window", quit_: Callable[[], None]) -> None: ...

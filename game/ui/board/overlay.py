@@ -14,7 +14,7 @@ from game.core.players import InspectablePlayer
 from game.core.settings import Settings
 from game.options.formatting import figure
 from game.ui.board import overlay_values
-from game.ui.board.policy_panels import PolicySnapshot
+from game.ui.board.policy_snapshot import PolicySnapshot
 from game.ui.board.stage import Stage
 from game.ui.toolkit import heatmap
 from game.ui.toolkit.box import Box
@@ -37,7 +37,8 @@ class Overlay:
         self._job: Future[tuple[Array, float]] | None = None
         self._subject: object = None  # what `values` and the job are about
         self._habits: tuple[object, overlay_values.Habits] | None = None
-        self._took, self._rest_until = math.inf, 0.0
+        self._took = math.inf  # seconds, for the last values
+        self._rest_until = 0.0
         self._generation = 0
 
     def command(self) -> Command:
@@ -48,8 +49,13 @@ class Overlay:
         self.choose(order[(order.index(self.kind) + 1) % len(order)])
 
     def choose(self, overlay: str) -> None:
-        self.kind, self.values, self._subject, self._job, self._rest_until = overlay, None, None, None, 0.0
-        self._took, self._generation = math.inf, self._generation + 1
+        self.kind = overlay
+        self.values = None
+        self._subject = None
+        self._job = None
+        self._rest_until = 0.0
+        self._took = math.inf
+        self._generation += 1
 
     def _work(
         self,
@@ -62,15 +68,12 @@ class Overlay:
         if overlay == "value":
             return overlay_values.tile_values(settings, inspectable, snapshot.state, snapshot.seat)
         if overlay == "attention":
-            return overlay_values.on_tiles(
-                inspectable, overlay_values.input_weights(inspectable, snapshot.inputs), snapshot.state, snapshot.seat
-            )
+            weights = overlay_values.input_weights(inspectable, snapshot.inputs)
+            return overlay_values.on_tiles(inspectable, weights, snapshot.state, snapshot.seat)
         kept = self._habits
         if kept is None or kept[0] != (inspectable, settings):
-            kept = (
-                (inspectable, settings),
-                overlay_values.habits(settings, inspectable, wanted=lambda: generation == self._generation),
-            )
+            habits = overlay_values.habits(settings, inspectable, wanted=lambda: generation == self._generation)
+            kept = ((inspectable, settings), habits)
             self._habits = kept if generation == self._generation else None
         shares: Array = getattr(kept[1], overlay)
         return np.where(shares > 0, shares, np.nan)
@@ -82,7 +85,8 @@ class Overlay:
     def update(self, settings: Settings, snapshot: PolicySnapshot | None) -> None:
         now = time.monotonic()
         if self._job and self._job.done():
-            job, self._job = self._job, None
+            job = self._job
+            self._job = None
             self.values, self._took = job.result()
             self._rest_until = now + min(REST * self._took, 5)
         if snapshot is None or snapshot.inspectable is None or self.kind in ("", "arrows"):
@@ -100,7 +104,8 @@ class Overlay:
     def _span(self) -> tuple[float, float] | None:
         if self.values is None or np.isnan(self.values).all():
             return None
-        return float(np.nanmin(self.values)) if self.kind == "value" else 0.0, float(np.nanmax(self.values))
+        low = float(np.nanmin(self.values)) if self.kind == "value" else 0.0
+        return low, float(np.nanmax(self.values))
 
     def _tint(self, canvas: Canvas, grid: Grid) -> None:
         if self.values is not None and (span := self._span()) and self.values.shape == (grid.rows, grid.columns):
@@ -117,7 +122,8 @@ class Overlay:
         draw_stage: Callable[[Box], None],
     ) -> Grid:
         """The stage with the overlay on one of its boards, and the legend below. Returns that board's grid."""
-        settings, caption = stage.match.settings, box.cut_bottom(CAPTION_HEIGHT, 2) if self.kind else None
+        settings = stage.match.settings
+        caption = box.cut_bottom(CAPTION_HEIGHT, 2) if self.kind else None
         stage.tints = {board: self._tint} if snapshot and snapshot.inspectable else {}
         draw_stage(box)
         if snapshot and snapshot.output and self.kind == "arrows":
@@ -149,7 +155,7 @@ def draw_arrows(canvas: Canvas, grid: Grid, settings: Settings, snapshot: Policy
     values = np.where(snapshot.output.action_mask[0], snapshot.output.values[0], np.nan)
     low = 0 if snapshot.output.as_probabilities else np.nanmin(values)
     shares = (values - low) / max(np.nanmax(values) - low, 1e-9)
-    x, y = grid.centre(*(int(np.ravel(snapshot.state[axis])[snapshot.seat]) for axis in "xy"))
+    x, y = grid.centre(*snapshot.position)
     unit = max(grid.tile, 26)
     for name, share in zip(settings.actions, shares, strict=True):
         if np.isnan(share):
@@ -161,7 +167,8 @@ def draw_arrows(canvas: Canvas, grid: Grid, settings: Settings, snapshot: Policy
             elif name == "wait":
                 canvas.fill(Box(x - unit / 2 - size, y - unit / 2 - size, 2 * size, 2 * size), colour, 2)
             else:
-                (dx, dy), tip = DIRECTIONS[name], 0.9 + 0.55 * share
+                dx, dy = DIRECTIONS[name]
+                tip = 0.9 + 0.55 * share
                 outline = [
                     (0.5 - rim, 0.07 + rim),
                     (tip - 0.3 - rim, 0.07 + rim),

@@ -37,7 +37,8 @@ def _blank(state: Array) -> Array:
 def tile_values(settings: Settings, inspectable: InspectablePlayer, state: Array, seat: int) -> Array:
     """By y and x, the return that the bot expects in the game's what-if for that tile; NaN where there is none."""
     states, x, y = settings.engine.what_ifs(state, seat)
-    values, rows = _blank(state), np.arange(len(states))
+    values = _blank(state)
+    rows = np.arange(len(states))
     if len(states):
         view = View(states, np.zeros((len(states), settings.per_board), RNG), rows, np.full(len(rows), seat))
         values[y, x] = inspectable.forward(inspectable.encoding.observe(view).inputs)[1]
@@ -46,19 +47,20 @@ def tile_values(settings: Settings, inspectable: InspectablePlayer, state: Array
 
 def input_weights(inspectable: InspectablePlayer, observation: Array) -> Array:
     """For each input, how far the favourite action's lead over the mean of all would move if that input were 0."""
-    lit = np.flatnonzero(observation)
-    probes = np.tile(observation, (len(lit) + 1, 1))
-    probes[np.arange(1, len(probes)), lit] = 0
+    nonzero = np.flatnonzero(observation)
+    probes = np.tile(observation, (len(nonzero) + 1, 1))
+    probes[np.arange(1, len(probes)), nonzero] = 0
     scores, _ = inspectable.forward(probes)
     leads = scores[:, scores[0].argmax()] - scores.mean(axis=1)
     weights = np.zeros(len(observation))
-    weights[lit] = np.abs(leads[1:] - leads[0])
+    weights[nonzero] = np.abs(leads[1:] - leads[0])
     return weights
 
 
 def on_tiles(inspectable: InspectablePlayer, weights: Array, state: Array, seat: int) -> Array:
     """The weights of all the maps' inputs, summed on the tiles that they describe."""
-    encoding, total = inspectable.encoding, _blank(state)
+    encoding = inspectable.encoding
+    total = _blank(state)
     x, y = encoding.tiles(state, seat)
     maps = [
         part for part, channel in zip(encoding.split(weights), encoding.channels, strict=True) if not channel.columns
@@ -95,7 +97,8 @@ def regrets(
     replay: Replay, player: int, inspectable: InspectablePlayer, wanted: Callable[[], bool] = lambda: True
 ) -> Array:
     """For each turn, how much less the bot values the move that was made than its own favourite."""
-    cursor, found = ReplayCursor(replay), np.zeros(len(replay.actions))
+    cursor = ReplayCursor(replay)
+    found = np.zeros(len(replay.actions))
     board, seat = cursor.match.place(player)
     for first in range(0, cursor.turns, 256):
         turns = range(first, min(first + 256, cursor.turns))

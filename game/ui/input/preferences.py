@@ -38,6 +38,7 @@ class Preferences:
     volume: float = 0.6
     full_screen: bool = False
     reduced_motion: bool = False
+    toured: bool = False  # the viewer's tour has been seen or skipped
     window: tuple[int, int] = (1280, 800)
     keys: list[dict[str, int]] = field(default_factory=default_keys)
 

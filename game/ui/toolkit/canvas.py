@@ -73,6 +73,13 @@ def disc(diameter: int, colour: Colour) -> pygame.Surface:
     return pygame.transform.smoothscale(large, (size, size))
 
 
+@functools.lru_cache(maxsize=8)
+def _sheet(colour: Colour, alpha: int) -> pygame.Surface:
+    sheet = pygame.Surface((256, 256), pygame.SRCALPHA)
+    sheet.fill((*colour, alpha))
+    return sheet
+
+
 def round_rect(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
     """With smooth corners, which pygame's own lacks."""
     radius = min(radius, rect.w // 2, rect.h // 2)
@@ -125,6 +132,14 @@ class Canvas:
         thick = max(round(width * self.scale), 1)
         round_rect(self.surface, rect.inflate(2 * thick, 2 * thick), rim, corner + thick)
         round_rect(self.surface, rect, colour, corner)
+
+    def veil(self, box: Box, colour: Colour, opacity: float) -> None:
+        """Fades what has been drawn in the box towards the colour."""
+        rect = self.rect(box)
+        sheet = _sheet(colour, round(255 * opacity))
+        for y in range(rect.y, rect.bottom, sheet.height):
+            for x in range(rect.x, rect.right, sheet.width):
+                self.surface.blit(sheet, (x, y), (0, 0, rect.right - x, rect.bottom - y))
 
     def outline(self, box: Box, colour: Colour, width: float = 1.5) -> None:
         pygame.draw.rect(self.surface, colour, self.rect(box), max(round(width * self.scale), 1))

@@ -1,6 +1,7 @@
 """Draws a `Plot`, with a read-out under the pointer, and saves it."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,11 @@ from game.core.kernel import Array
 from game.options.formatting import figure, quantity
 from game.storage.folders import export_path
 from game.storage.writing import replacing
+from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.plots import Plot, Series, ticks
+from game.ui.toolkit.plots import Plot, Series, spread_ticks, ticks
 from game.ui.toolkit.theme import (
     BACK,
     FAINT,
@@ -29,6 +31,7 @@ from game.ui.toolkit.theme import (
     SMALL,
     TEXT,
     TINY,
+    WARN,
     Colour,
     mix,
 )
@@ -43,6 +46,7 @@ class Axes:
     box: Box
     x: tuple[float, float]
     y: tuple[float, float]
+    power: float = 1  # to which the share of the way along x is raised
 
     @classmethod
     def around(cls, plot: Plot, box: Box) -> "Axes":
@@ -53,14 +57,15 @@ class Axes:
             low = 0
         margin = max((high - low) * 0.1, abs(high) * 1e-3, 1e-3)
         x_range = (xs.min(), max(xs.max(), xs.min() + 1))
+        power = 0.5 if plot.spread_start else 1
         if plot.style == "stacked":
-            return cls(box, x_range, (0, 1))
+            return cls(box, x_range, (0, 1), power)
         bottom = low - margin if low else 0
         top = high + margin * (1.6 if plot.levels else 1)  # a level's label sits above it
-        return cls(box, x_range, (bottom, top))
+        return cls(box, x_range, (bottom, top), power)
 
     def at(self, x: Array | float, y: Array | float) -> tuple[Array, Array]:
-        across = (np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0])
+        across = np.maximum((np.asarray(x) - self.x[0]) / (self.x[1] - self.x[0]), 0) ** self.power
         up = (np.asarray(y) - self.y[0]) / (self.y[1] - self.y[0])
         return self.box.x + across * self.box.w, self.box.bottom - up * self.box.h
 
@@ -78,7 +83,7 @@ def _legend_rows(canvas: Canvas, plot: Plot, width: float) -> list[list[Series]]
     rows: list[list[Series]] = []
     left = 0.0
     for series in plot.series:
-        need = min(canvas.width(series.name, TINY), 160) + 20
+        need = min(canvas.width(series.name, TINY), 240) + 20
         if need > left:
             rows.append([])
             left = width + 8
@@ -95,18 +100,25 @@ def _data_area(canvas: Canvas, plot: Plot, box: Box) -> Box:
     return room
 
 
+def _y_text(plot: Plot, value: float, number: Callable[[float], str]) -> str:
+    return f"{value:.0%}" if plot.as_shares else number(value)
+
+
 def _draw_axes(canvas: Canvas, plot: Plot, axes: Axes) -> None:
     box = axes.box
     for value in ticks(*axes.y, int(box.h / 24)):
         y = axes.point(0, value)[1]
         canvas.fill(Box(box.x, y - 0.5, box.w, 1), RAISED)
-        canvas.text(quantity(value), Box(box.x - 44, y - 8, 39, 16), TINY, MUTED, 1)
+        canvas.text(_y_text(plot, value, quantity), Box(box.x - 44, y - 8, 39, 16), TINY, MUTED, 1)
     strip = Box(box.x, box.bottom + 2, box.w, 16)
     end = box.right - canvas.text(plot.x_label, strip, TINY, FAINT, 1)
-    for value in ticks(*axes.x, int(box.w / 48)):
+    labelled_to = 0.0
+    for value in spread_ticks(axes.x[1]) if plot.spread_start else ticks(*axes.x, int(box.w / 48)):
         x = axes.point(value, 0)[0]
-        if x + canvas.width(quantity(value), TINY) / 2 + 5 < end:
+        half = canvas.width(quantity(value), TINY) / 2 + 5
+        if labelled_to < x - half and x + half < end:
             canvas.text(quantity(value), Box(x - 30, strip.y, 60, 16), TINY, MUTED, 0.5)
+            labelled_to = x + half
 
 
 def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
@@ -140,6 +152,25 @@ def _draw_levels(canvas: Canvas, plot: Plot, axes: Axes) -> None:
             canvas.text(level.name, Box(box.x + 2, floor - 1, width + 1, 14), TINY, TEXT)
 
 
+def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes) -> None:
+    """Each number hangs from its point, and makes way for the one before."""
+    series = plot.series[0]
+    if not len(series.x):
+        return
+    placed: list[Point] = []
+    for number, value in enumerate(plot.flags, 1):
+        x, y = axes.point(value, float(np.interp(value, series.x, series.y)))
+        step = 18 if y < axes.box.centre[1] else -18
+        flag = (x, y + step)
+        while any(math.dist(flag, other) < 17 for other in placed):
+            flag = (x, flag[1] + step)
+        canvas.dot((x, y), 3, WARN)
+        if axes.box.y <= flag[1] <= axes.box.bottom:
+            canvas.line([(x, y), (x, y + step / 2)], WARN)
+            widgets.numbered_dot(canvas, flag, number, WARN)
+            placed.append(flag)
+
+
 def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
     canvas.fill(box, PANEL, RADIUS)
     top = box.inset(12, 8)
@@ -151,7 +182,7 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
         row = top.cut_top(14)
         for series in entries:
             canvas.dot(row.cut_left(8, 3).centre, 3.5, colour_of(series))
-            row.cut_left(canvas.text(series.name, Box(row.x, row.y, 160, row.h), TINY, MUTED), 9)
+            row.cut_left(canvas.text(series.name, Box(row.x, row.y, 240, row.h), TINY, MUTED), 9)
     axes = Axes.around(plot, _data_area(canvas, plot, box))
     labelled_to = 0.0
     _draw_axes(canvas, plot, axes)
@@ -162,12 +193,13 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
             labelled_to = x + 6 + canvas.text(name, Box(x + 3, axes.box.bottom - 15, 60, 14), TINY, MUTED)
     _draw_series(canvas, plot, axes)
     _draw_levels(canvas, plot, axes)
+    _draw_flags(canvas, plot, axes)
 
 
 def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
     canvas = ui.canvas
     box = axes.box
-    x = axes.x[0] + (ui.pointer[0] - box.x) / box.w * (axes.x[1] - axes.x[0])
+    x = axes.x[0] + ((ui.pointer[0] - box.x) / box.w) ** (1 / axes.power) * (axes.x[1] - axes.x[0])
     nearest = [(series, int(np.abs(series.x - x).argmin())) for series in plot.series if len(series.x)]
     x = min((series.x[index] for series, index in nearest), key=lambda tested: abs(tested - x))
     canvas.fill(Box(axes.point(x, 0)[0] - 0.5, box.y, 1, box.h), MUTED)
@@ -183,22 +215,25 @@ def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
     canvas.text(f"{quantity(x)} {plot.x_label}", card.cut_top(16), TINY, MUTED)
     for series, index in nearest:
         row = card.cut_top(16)
-        row.cut_right(canvas.text(figure(series.y[index]), row, LABEL, TEXT, 1), 6)
+        row.cut_right(canvas.text(_y_text(plot, series.y[index], figure), row, LABEL, TEXT, 1), 6)
         canvas.text(series.name, row, TINY, colour_of(series))
 
 
 def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = None) -> None:
-    """`moment` is an x to mark on each."""
+    """`moment` is an x to mark on each. What comes after it is faded."""
     canvas = ui.canvas
     for slot, (box, plot) in enumerate(placed):
         canvas.layer(
             ("chart", slot), plot, box, BACK, functools.partial(paint_plot, box=box, plot=plot), throttled=True
         )
     for box, plot in placed:
+        ui.explain(box, plot.about)
         if any(len(series.x) for series in plot.series) and (moment is not None or box.has(ui.pointer)):
             axes = Axes.around(plot, _data_area(canvas, plot, box))
             if moment is not None and axes.x[0] <= moment <= axes.x[1]:
-                canvas.fill(Box(axes.point(moment, 0)[0] - 1, axes.box.y, 2, axes.box.h), ui.accent)
+                x = axes.point(moment, 0)[0]
+                canvas.veil(Box(x, axes.box.y, axes.box.right - x + 9, axes.box.h), PANEL, 0.45)
+                canvas.fill(Box(x - 0.75, axes.box.y, 1.5, axes.box.h), TEXT)
             if axes.box.has(ui.pointer):
                 _draw_read_out(ui, plot, axes)
 

@@ -74,6 +74,17 @@ class Ui:
     open_keyboard: Callable[[Entry], object] = lambda entry: None  # the one on the screen
     spots: list[Spot] = field(default_factory=list)
     scrolls: list[Scroll] = field(default_factory=list)
+    hints: list[tuple[Box, str]] = field(default_factory=list)
+
+    def explain(self, box: Box, sentence: str) -> None:
+        """Says what is in the box, for a screen that draws `widgets.hint_line`."""
+        if sentence:
+            self.hints.append((box.inset(0), sentence))
+
+    def hint_at(self, point: Point) -> str:
+        """That of the smallest thing there."""
+        found = [(box.w * box.h, sentence) for box, sentence in self.hints if box.has(point)]
+        return min(found)[1] if found else ""
 
     def add(self, spot: Spot) -> bool:
         """Returns whether the spot has the focus. The first focusable one gets it if none has."""

@@ -60,7 +60,7 @@ class Repeating:
     def __init__(self, work: Callable[[], bool | None], rest: float) -> None:
         self.rounds = 0  # times that `work` has found nothing more to do, or has failed
         self._work = work
-        self._rest = rest
+        self.rest = rest
         self._stopped = False
         self._woken = threading.Event()
         self._error: UserError | OSError | None = None
@@ -80,7 +80,7 @@ class Repeating:
                     self._error = error
             if not more:
                 self.rounds += 1
-            self._woken.wait(0.001 if more else self._rest)
+            self._woken.wait(0.001 if more else self.rest)
             self._woken.clear()
 
     def check(self) -> None:

@@ -40,6 +40,10 @@ class Plot:
     style: str = "lines"  # or "stacked" shares, or "dots"
     x_end: float | None = None
     empty: str = "No tests yet"
+    about: str = ""  # one plain sentence
+    flags: tuple[float, ...] = ()  # the x of each numbered point on the first series
+    spread_start: bool = False  # x is drawn by its square root
+    as_shares: bool = False  # y runs from 0 to 1, and is read as a percentage
 
     def save_csv(self, path: Path) -> None:
         rows = (
@@ -72,3 +76,10 @@ def ticks(low: float, high: float, most: int) -> list[float]:
     power = 10 ** math.floor(math.log10(rough))
     step = next(factor * power for factor in (1, 2, 2.5, 5, 10) if factor * power >= rough)
     return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
+def spread_ticks(high: float) -> list[float]:
+    """Round values for an axis that is drawn by the square root."""
+    top = math.floor(math.log10(high))
+    values = [factor * 10.0**power for power in range(max(top - 2, 0), top + 1) for factor in (1, 2, 5)]
+    return [0, *(value for value in values if value <= high)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from game.ui.toolkit import theme
-from game.ui.toolkit.box import Box
+from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import LEADING, Canvas
 from game.ui.toolkit.focus import Entry, Scroll, Spot, Ui
 from game.ui.toolkit.theme import (
@@ -192,3 +192,22 @@ def badge(canvas: Canvas, box: Box, text: str, colour: Colour) -> None:
     """A coloured dot and a word. Takes its room off the left of `box`."""
     canvas.dot(box.cut_left(10, 6).centre, 4.5, colour)
     box.cut_left(canvas.text(text, box, SMALL, colour), 14)
+
+
+def numbered_dot(canvas: Canvas, centre: Point, number: int, colour: Colour) -> None:
+    canvas.dot(centre, 8.5, colour)
+    canvas.text(str(number), Box(*centre, 0, 0).centred(20, 20), LABEL._replace(size=11.5), BACK, 0.5)
+
+
+def hint_line(ui: Ui, box: Box, follows_focus: bool = False) -> None:
+    """The sentence for what is pointed at. Draw it last, when everything has been explained."""
+    sentence = ui.hint_at(ui.pointer)
+    if follows_focus and ui.focused and (ui.device != "mouse" or not sentence):
+        sentence = ui.hint_at(ui.focused.box.centre)
+    colour = TEXT if sentence else FAINT
+    sentence = sentence or "Point at anything to have it explained here."
+    lines = ui.canvas.lines(sentence, box.w, SMALL)
+    if len(lines) * SMALL.size * LEADING <= box.h + 1:
+        ui.canvas.paragraph(sentence, box.inset(0), SMALL, colour)
+    else:
+        ui.canvas.text(sentence, box, SMALL, colour)

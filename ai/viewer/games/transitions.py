@@ -27,10 +27,11 @@ class Transition:
     td_error: float
 
 
-def get_ready(settings: Settings) -> None:
+def get_ready(settings: Settings, encoding_name: str) -> None:
     """Compiles all that a run's bots will need, which may take seconds, before there is one."""
     warm_up(settings, [Script(settings, "scripted")])
     view = GameBatch.seeded(settings, [0]).view(np.arange(1), 0)
+    settings.encoding(encoding_name).observe(view)
     action_probabilities(draw(*view[1:])[None].astype(np.float32), 1, 0.0, 1.0)
 
 
@@ -43,16 +44,19 @@ def new_match(bot: Bot, seed: int) -> Match:
 
 def next_actions(match: Match, bot: Bot, exploring: bool) -> Array:
     view = match.view(0)
-    orders = {0: int(sample(bot.training_probabilities(view), draw(*view[1:]))[0])} if exploring else {}
+    orders = {}
+    if exploring:
+        orders[0] = int(sample(bot.training_probabilities(view), draw(*view[1:]))[0])
     players: list[Player] = [bot, *[Script(match.settings, "scripted")] * (match.settings.per_board - 1)]
     return match.choices(players, orders)
 
 
 def transition(bot: Bot, values: Array, value: float, action: int, match: Match) -> Transition:
     """`values` and `value` are from before the turn that `match` has just played."""
-    reward, ending = float(match.batch.rewards[0, 0]), match.batch.endings[0, 0]
-    future = bot.inspect(match.view(0)).value[0] if ending in (PLAYING, match.batch.engine.truncation) else 0
+    reward = float(match.batch.rewards[0, 0])
+    future = 0.0
+    if match.batch.endings[0, 0] in (PLAYING, match.batch.engine.truncation):
+        future = bot.inspect(match.view(0)).value[0]
     expected = value if bot.spec.is_policy else values[action]
-    return Transition(
-        action, bool(action != np.nanargmax(values)), reward, float(reward + bot.spec.discount * future - expected)
-    )
+    td_error = float(reward + bot.spec.discount * future - expected)
+    return Transition(action, bool(action != np.nanargmax(values)), reward, td_error)

@@ -1,0 +1,1 @@
+"""The views of the Watch screen, and the parts that they share."""
