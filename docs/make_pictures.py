@@ -12,24 +12,26 @@ os.environ.update(FUSEFANG_SAVES=scratch.name, SDL_VIDEODRIVER="dummy", OMP_NUM_
 
 import pygame
 
-from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
-from ai.learners.qlearning.config import QLearning
-from ai.training.launcher import launch, train
+from ai.training.launcher import train
 from ai.training.plan import Plan
-from ai.training.run_folder import create_run
+from ai.training.run_folder import Run, create_run
 from ai.viewer.compare import Compare
+from ai.viewer.examples import example_runs
 from ai.viewer.services import TrainingServices
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
+from game.core.settings import Settings
 from game.snake.settings import Snake
 from game.ui.board.video import write_frames
 from game.ui.launch import prepare_window
 from game.ui.screens.play import quick_game
 
 FOLDER = Path(__file__).parent / "pictures"
+FILM_RATE = 10  # frames a second
 window = prepare_window(TrainingServices)
 window.native.size = (1120, 700)
+window.preferences.toured = True
 
 
 def let_pass(seconds: float) -> None:
@@ -43,22 +45,32 @@ def photograph(name: str) -> None:
     pygame.image.save(window.native.get_surface(), FOLDER / f"{name}.png")
 
 
-def learning() -> Iterator[pygame.Surface]:
-    """A run as it trains, from its first weights."""
-    run = create_run(Plan.of(Snake(), PPO(steps=1_500_000, tests=75, test_games=20)), "snake-live")
+def open_run(run: Run) -> Watch:
     window.push(watch := Watch(window, run))
-    watch.transport.speed = 4
-    launch(run)
-    while watch.playback.bot is None:
-        let_pass(0.1)
-    for _ in range(150):
-        window.frame(1 / 12)
+    while watch.viewing.playback is None:
+        window.frame(0)
+        time.sleep(0.02)
+    return watch
+
+
+def trained(settings: Settings, name: str, steps: int) -> Run:
+    run = create_run(Plan.of(settings, PPO.for_game(settings, {"steps": steps})), name)
+    train(run)
+    return run
+
+
+def learning() -> Iterator[pygame.Surface]:
+    """The story of a run, from its first weights to the end of its newest weights' game, at twice its speed."""
+    watch = open_run(trained(Snake(), "snake", 1_500_000))
+    while watch.show.is_hurried or not watch.viewing.playback.finished:
+        if not watch.show.is_behind:
+            watch.viewing.transport.speed = 16
+        let_pass(2 / FILM_RATE)
         yield window.native.get_surface()
-        time.sleep(0.1)
 
 
 def film() -> None:
-    write_frames(FOLDER / "learning.gif", learning(), window.native.size, 12)
+    write_frames(FOLDER / "learning.gif", learning(), window.native.size, FILM_RATE)
 
 
 def play() -> None:
@@ -73,23 +85,27 @@ def play() -> None:
 
 
 def viewer() -> None:
-    runs = [
-        create_run(Plan.of(Bomberman(), QLearning(exploration=name, generations=40), 1), name)
-        for name in ("max-boltzmann", "error-driven", "greedy")
-    ]
-    snake = create_run(Plan.of(Snake(), DQN(games=6000)), "expanding")
-    for run in (*runs, snake):
-        train(run)
-    window.push(watch := Watch(window, runs[0]))
-    watch.playback.toggle_exploring()
-    watch.playback.overlay.choose("value")
-    let_pass(4.5)
+    watch = open_run(run := trained(Bomberman(), "bomberman", 2_500_000))
+    let_pass(20)
+    while not 12 < watch.viewing.playback.match.turn < 40:
+        let_pass(0.1)
     photograph("viewer")
-    window.push(watch := Watch(window, snake))
-    watch.playback.overlay.choose("arrows")
-    let_pass(2.5)
+    watch.view = watch.wall
+    watch.wall.by_age = True
+    let_pass(11)
+    photograph("viewer-wall")
+    watch.show.jump_to_now()
+    watch.view = watch.network
+    let_pass(3)
+    photograph("viewer-network")
+    thesis, paper = example_runs()
+    watch = open_run(paper)
+    watch.show.jump_to_now()
+    watch.view = watch.details
+    watch.viewing.overlay.choose("arrows")
+    let_pass(1.5)
     photograph("viewer-snake")
-    window.push(Compare(window, runs))
+    window.push(Compare(window, [run, thesis]))
     let_pass(5)
     photograph("compare")
 

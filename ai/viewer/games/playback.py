@@ -31,6 +31,7 @@ class Playback:
         else:
             assert snapshot.replay
             self.stage = Stage(Match(snapshot.replay.setup))
+        self.stage.glide = 0  # so that the start is seen for a turn
 
     @property
     def match(self) -> Match:

@@ -156,7 +156,7 @@ def test_the_show_goes_from_step_0_to_the_newest_and_changes_weights_only_betwee
         watch.update(0.05)
         if watch.viewing.playback is not games[-1]:
             games.append(watch.viewing.playback)
-            assert games[-1].match.turn <= 1
+            assert games[-1].match.turn == 0
     steps = [game.bot.spec.steps for game in games]
     assert steps == sorted(set(steps))
     assert (steps[0], steps[-1]) == (0, watch.feed.bot.spec.steps)
@@ -314,7 +314,7 @@ def test_a_run_is_renamed_copied_with_changes_and_deleted_from_the_list(person):
     copy = person.screen.run
     assert (copy.plan().seed, copy.plan().config) == (7, find_run("bé").plan().config)
     person.until(lambda: copy.status().state == "finished")
-    person.press("esc")
+    person.press("esc", "esc")  # the tour, then the run
     person.until(lambda: person.window.ui.named(f"run {copy.name}"))
     person.click("run Bé")
     person.press("del")
