@@ -5,14 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ai.agents.bot import Bot, load_bot
+from ai.agents.sampling import action_probabilities
 from ai.training.metrics import Metrics
 from ai.training.run_folder import PLAN_FORMAT, Run, Status
-from ai.viewer.games.transitions import get_ready
+from game.core.batch import GameBatch
 from game.core.kernel import Array
+from game.core.players import Script
+from game.core.rng import draw
 from game.core.settings import Settings
 from game.options.errors import UserError, explain
 from game.session.replay import SUFFIX, Replay, load_replay
+from game.session.session import warm_up
 from game.storage.formats import reading_json
 
 MOST_LOADED = 16  # snapshots
@@ -52,6 +58,14 @@ def _encoding_name(run: Run, settings: Settings) -> str:
     return name if name in settings.encodings else "paper"
 
 
+def _get_ready(settings: Settings, encoding_name: str) -> None:
+    """Compiles all that a run's bots will need, which may take seconds, before there is one."""
+    warm_up(settings, [Script(settings, "scripted")])
+    view = GameBatch.seeded(settings, [0]).view(np.arange(1), 0)
+    settings.encoding(encoding_name).observe(view)
+    action_probabilities(draw(*view[1:])[None].astype(np.float32), 1, 0.0, 1.0)
+
+
 class Feed:
     def __init__(self, run: Run, with_weights: bool = True) -> None:
         self.run = run
@@ -63,6 +77,7 @@ class Feed:
         self.newest: Snapshot | None = None
         self.moment: Path | None = None  # the snapshot that the person has chosen, if any
         self.trouble = ""
+        self.has_looked = False  # at everything, at least once
         self.wake: Callable[[], None] = lambda: None  # asks for a poll at once
         self._stages = {stage.board(): stage for stage in self.plan.settings.stages()}
         self._with_weights = with_weights
@@ -73,7 +88,7 @@ class Feed:
         self._loaded: dict[Path, Snapshot] = {}
         self._damaged: set[Path] = set()
         if with_weights:
-            get_ready(self.plan.settings, self.encoding_name)
+            _get_ready(self.plan.settings, self.encoding_name)
 
     @property
     def bot(self) -> Bot | None:
@@ -110,14 +125,16 @@ class Feed:
             except (UserError, OSError) as error:  # one damaged file keeps no other from being shown
                 troubles.append(explain(error))
         self.trouble = " ".join(troubles)
+        self.has_looked = True
         return False
 
     def _read_metrics(self) -> bool:
         more = self._metrics.read_some()
-        if self._has_unshown_rows and not more:
+        has_caught_up = self._has_unshown_rows and not more
+        if has_caught_up:
             self.columns = self._metrics.columns()
         self._has_unshown_rows = more
-        return more
+        return more or has_caught_up  # so that the curves are shown before any weights, which may be slow to load
 
     def _read_status(self) -> None:
         self.status = self.run.status()

@@ -39,7 +39,7 @@ class Side:
         feed = self.feed
         timeline.draw_timeline(ui, box.cut_bottom(24, 4), name, self.show)
         if self.playback is None:
-            board.draw_waiting(ui.canvas, box, feed.status.state)
+            board.draw_waiting(ui.canvas, box, feed)
             return
         inside = widgets.panel(ui.canvas, box.cut_top(92, 8))
         top = inside.cut_top(22, 4)

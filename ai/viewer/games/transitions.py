@@ -5,16 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.agents.bot import Bot
-from ai.agents.sampling import action_probabilities, sample
-from game.core.batch import GameBatch
+from ai.agents.sampling import sample
 from game.core.kernel import Array
 from game.core.players import Player, Script
 from game.core.rng import draw
-from game.core.settings import Settings
 from game.core.view import PLAYING
 from game.session.match import Match
 from game.session.replay import Length, Setup
-from game.session.session import warm_up
 
 
 @dataclass(frozen=True)
@@ -25,14 +22,6 @@ class Transition:
     explored: bool  # it was not the highest-valued action
     reward: float
     td_error: float
-
-
-def get_ready(settings: Settings, encoding_name: str) -> None:
-    """Compiles all that a run's bots will need, which may take seconds, before there is one."""
-    warm_up(settings, [Script(settings, "scripted")])
-    view = GameBatch.seeded(settings, [0]).view(np.arange(1), 0)
-    settings.encoding(encoding_name).observe(view)
-    action_probabilities(draw(*view[1:])[None].astype(np.float32), 1, 0.0, 1.0)
 
 
 def new_match(bot: Bot, seed: int) -> Match:

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from ai.viewer.feed import Feed
 from ai.viewer.games.playback import Playback
 from ai.viewer.story import glossary
 from game.core.settings import Settings
@@ -106,9 +107,12 @@ def draw_board(ui: Ui, box: Box, playback: Playback, overlay: Overlay, title: st
     return grid
 
 
-def draw_waiting(canvas: Canvas, box: Box, state: str) -> None:
+def draw_waiting(canvas: Canvas, box: Box, feed: Feed) -> None:
+    state = feed.status.state
     inside = widgets.panel(canvas, box)
-    if state == "queued":
+    if feed.history or (not feed.has_looked and state != "starting"):
+        widgets.notice(canvas, inside, "Loading its weights", "")
+    elif state == "queued":
         widgets.notice(canvas, inside, "Waiting for a free core", "It starts when another run stops or is paused.")
     elif state in ("starting", "training"):
         advice = "Its weights start as random numbers. The very first run also compiles some code, which takes longer."

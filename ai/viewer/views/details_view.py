@@ -95,5 +95,5 @@ class DetailsView:
         if viewing.playback:
             self._draw_game(ui, box, viewing.playback)
         else:
-            board.draw_waiting(ui.canvas, box, viewing.feed.status.state)
+            board.draw_waiting(ui.canvas, box, viewing.feed)
         draw_charts(ui, list(zip(places, plots, strict=True)), self._moment())

@@ -169,7 +169,7 @@ class NetworkView:
         viewing = self.viewing
         playback = viewing.playback
         if playback is None:
-            board.draw_waiting(ui.canvas, box, viewing.feed.status.state)
+            board.draw_waiting(ui.canvas, box, viewing.feed)
             return
         if playback.bot is None:
             advice = "Another program trains this run, and keeps its network to itself."

@@ -112,7 +112,7 @@ class StoryView:
             title = "The network plays" if playback.bot else "A game from its training"
             board.draw_board(ui, left, playback, viewing.overlay, title, viewing.speed if viewing.is_hurried else 0)
         else:
-            board.draw_waiting(ui.canvas, left, viewing.feed.status.state)
+            board.draw_waiting(ui.canvas, left, viewing.feed)
         self._draw_summary(ui, self.places["summary"])
         self._draw_milestones(ui, self.places["milestones"])
         snapshot = viewing.show.snapshot

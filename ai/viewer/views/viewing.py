@@ -59,11 +59,10 @@ class Viewing:
         self._number = 0  # the show's, for the game that is playing
 
     def poll(self) -> bool:
-        if self.feed.poll():
-            return True
+        more = self.feed.poll()
         self.analysis.poll()
         self.show.milestones = self.analysis.milestones
-        return False
+        return more
 
     def test(self) -> Test | None:
         """The run's test at the age on show."""

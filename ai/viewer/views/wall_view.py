@@ -233,7 +233,7 @@ class WallView:
             advice = "Another program trains this run, and keeps its network to itself."
             widgets.notice(ui.canvas, widgets.panel(ui.canvas, box), "No weights to play with", advice)
         elif self.wall is None:
-            board.draw_waiting(ui.canvas, box, self.viewing.feed.status.state)
+            board.draw_waiting(ui.canvas, box, self.viewing.feed)
         else:
             ui.explain(box, ABOUT)
             self._draw_heading(ui, box.cut_top(28, 6), self.wall)
