@@ -18,6 +18,7 @@ GROUPS = {
     "ppo": "learners.ppo",
     "bots": "players.bots",
     "envs": "players.environments",
+    "extensions": "extensions.extensions",
     "start": "starting.start",
     "frames": "frames.frames",
     "watching": "frames.watching",

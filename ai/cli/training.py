@@ -7,12 +7,13 @@ from ai.cli.command import Arguments, Report, add_command, add_game, game_settin
 from ai.cli.output import describe_saved, progress_bar, table
 from ai.cli.playing import open_window
 from ai.learners.registry import DEFAULT_LEARNER, LEARNERS
+from ai.learners.user_code import ChoiceOrCode, allow_code, code_in, read_code
 from ai.training.export import Handicap, export_bot
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, Status, all_runs, find_run
 from game.options.errors import UserError, pick
 from game.options.fields import SEED
-from game.options.flags import Parser, add_flags, given, refuse_unused
+from game.options.flags import Parser, add_flags, flag_of, given, refuse_unused
 from game.options.formatting import ago, duration, figure, quantity
 
 if TYPE_CHECKING:
@@ -22,17 +23,9 @@ if TYPE_CHECKING:
 
 def add_commands(root: Parser) -> None:
     parser = add_command(root, "train", "Train a new run. Ctrl-C saves and stops.", train, describe_training)
-    add_game(parser)
-    parser.add_argument(
-        "--learner",
-        default=DEFAULT_LEARNER,
-        metavar="|".join(LEARNERS),
-        help=f"The learning algorithm. ({DEFAULT_LEARNER})",
-    )
     parser.add_argument("--name", help="A name for the run.")
     parser.add_option("--seed", SEED)
-    for learner in LEARNERS.values():
-        add_flags(parser, learner, learner.learner)
+    add_plan_flags(parser)
     _add_background_flags(parser)
 
     description = "Go on with a run, or train a finished one further."
@@ -41,6 +34,8 @@ def add_commands(root: Parser) -> None:
     for unit in _budget_units():
         learners = " or ".join(name for name, learner in LEARNERS.items() if learner.unit == unit)
         parser.add_argument(f"--{unit}", metavar="N", help=f"A larger budget for a {learners} run.")
+    for name in _code_options():
+        parser.add_argument(flag_of(name), metavar="FILE.py", help="The file again, if the run was trained with one.")
     _add_background_flags(parser)
 
     parser = add_command(root, "watch", "Open the viewer on a run.", watch)
@@ -52,6 +47,19 @@ def add_commands(root: Parser) -> None:
     parser.add_argument("name", metavar="NAME")
     parser.add_argument("to", metavar="BOT", help="A name for the bot, or a path that ends in .safetensors.")
     add_flags(parser, Handicap, "play")
+
+
+def add_plan_flags(parser: Parser) -> None:
+    """The game, the learner, and the settings of each."""
+    parser.add_argument("--learner", metavar="|".join(LEARNERS), help=f"The learning algorithm. ({DEFAULT_LEARNER})")
+    add_game(parser)
+    for learner in LEARNERS.values():
+        add_flags(parser, learner, learner.learner)
+
+
+def _code_options() -> set[str]:
+    options = (item for learner in LEARNERS.values() for item in learner.options().items())
+    return {name for name, option in options if isinstance(option, ChoiceOrCode)}
 
 
 def _budget_units() -> list[str]:
@@ -75,13 +83,30 @@ def _check_watch_flag(arguments: Arguments) -> None:
 def train(arguments: Arguments) -> Report | None:
     from ai.training.launcher import new_run
 
-    kind = LEARNERS[pick(arguments.learner, LEARNERS, "learner")]
+    kind = LEARNERS[pick(arguments.learner or DEFAULT_LEARNER, LEARNERS, "learner")]
     typed = given(arguments, LEARNERS.values(), kind, kind.learner)
     settings = game_settings(arguments)
     plan = Plan.of(settings, kind.for_game(settings, typed), arguments.seed)
     refuse_unused(typed, plan.config.unused(plan.settings))
     _check_watch_flag(arguments)
+    allow_code(plan.config)
     return _start(new_run(plan, arguments.name), arguments)
+
+
+def _allow_files_named_again(run: Run, arguments: Arguments) -> None:
+    config = run.plan().config
+    kept = code_in(config)
+    named = {name: getattr(arguments, name) for name in _code_options() if getattr(arguments, name) is not None}
+    for name, path in named.items():
+        if name not in kept:
+            raise UserError(f"'{run.name}' was not trained with a file as its {name}, and a run cannot change it.")
+        if read_code(path).source != kept[name].source:
+            raise UserError(
+                f"{path} differs from the {kept[name]} that '{run.name}' was trained with. "
+                f"Name its copy, {run.code_copy(name)}, or start a new run."
+            )
+    if named.keys() == kept.keys():
+        allow_code(config)
 
 
 def resume(arguments: Arguments) -> Report | None:
@@ -91,6 +116,7 @@ def resume(arguments: Arguments) -> Report | None:
         if unit != config.unit and getattr(arguments, unit) is not None:
             raise UserError(f"'{run.name}' is a {config.learner} run, so its budget is --{config.unit}.")
     _check_watch_flag(arguments)
+    _allow_files_named_again(run, arguments)
     budget = getattr(arguments, config.unit)
     if budget is not None:
         run.extend(config.options()[config.unit].read(config.unit, budget))
@@ -122,6 +148,10 @@ def _train_here(run: Run, queued: bool) -> Report:
     }
     if status.size:
         report["size"] = status.size
+    report["next"] = f"fusefang watch {run.typed_name}"
+    if status.state == "stopped":
+        files = "".join(f' {flag_of(name)} "{run.code_copy(name)}"' for name in code_in(plan.config))
+        report["next"] = f"fusefang resume {run.typed_name}{files}"
     return report
 
 
@@ -138,11 +168,9 @@ def _progress_note(plan: Plan, status: Status) -> str:
 
 def describe_training(report: Report) -> str:
     size = f", on {report['size']}" if "size" in report else ""
-    quoted_name = f'"{report["name"]}"' if " " in report["name"] else report["name"]
-    next_command = "resume" if report["state"] == "stopped" else "watch"
     return (
         f"{report['name']} {report['state']} after {report['games']:,} games and {report['steps']:,} steps in "
-        f"{duration(report['seconds'])}{size}. Next: fusefang {next_command} {quoted_name}"
+        f"{duration(report['seconds'])}{size}. Next: {report['next']}"
     )
 
 
@@ -168,16 +196,17 @@ def list_runs(arguments: Arguments) -> Report:
 
 def _run_row(run: Report) -> tuple[str, ...]:
     if run["state"] == "damaged":
-        return run["name"], run["state"], "", "", "", run["reason"]
+        return run["name"], run["state"], "", "", "", "", run["reason"]
     best = "" if run["best"] is None else figure(run["best"])
     active = ago(time.time() - run["updated"]) if run["updated"] else ""
-    return run["name"], run["state"], f"{run['done']:.0%}", best, active, run["reason"] or run["about"]
+    aids = "unknown" if run["aids"] is None else ", ".join(run["aids"]) or "none"
+    return run["name"], run["state"], f"{run['done']:.0%}", best, aids, active, run["reason"] or run["about"]
 
 
 def describe_runs(report: Report) -> str:
     if not report["runs"]:
         return "No runs yet. Start one with: fusefang train snake"
-    return table(("NAME", "STATE", "DONE", "BEST", "ACTIVE", "WHAT"), map(_run_row, report["runs"]))
+    return table(("NAME", "STATE", "DONE", "BEST", "AIDS", "ACTIVE", "WHAT"), map(_run_row, report["runs"]))
 
 
 def save_bot(arguments: Arguments) -> Report:

@@ -1,6 +1,7 @@
 """What the three kinds of environment share: a batch of games, its encoding and spaces, opponents and rendering."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,16 @@ from gymnasium import spaces
 
 from ai.agents.aids import aided_mask
 from ai.agents.registry import load_player
+from ai.envs.recorder import FILMED, Conditions, Episodes, Recorder
+from ai.learners.config import Config
 from game.catalog import settings_class
 from game.core.batch import GameBatch
 from game.core.kernel import Array
 from game.core.players import ExternalPlayer, Player
+from game.core.settings import Settings
 from game.core.view import View
 from game.options.errors import UserError, pick
+from game.storage.names import NAME_LIMIT
 
 if TYPE_CHECKING:
     from game.ui.board.camera import Camera
@@ -26,7 +31,25 @@ def draw_seeds(rng: np.random.Generator, count: int) -> Array:
     return rng.bit_generator.random_raw(count).view(np.int64)
 
 
+def _read_settings(given: Mapping[str, Any]) -> Settings:
+    """`rules_up_to` pins a name to the versions that the rule sets had when it was registered."""
+    options = dict(given)
+    newest_known = options.pop("rules_up_to", None)
+    settings = settings_class(options.pop("game")).of(options)
+    if newest_known and "rules_version" not in options:
+        return settings.but(rules_version=min(settings.rules_version, newest_known))
+    return settings
+
+
+def _reward_entries(reward: object) -> tuple[str, ...]:
+    """As `--reward` takes them."""
+    if not isinstance(reward, Mapping):
+        raise UserError(f"reward takes a weight for each event, such as {{'death': -100}}, not {reward!r}.")
+    return tuple(f"{event}={weight}" for event, weight in reward.items())
+
+
 class Opponent(NamedTuple):
+    name: str
     player: Player
     seats: Array  # a mask of those that it takes
 
@@ -43,40 +66,54 @@ class Adapter:
         settings: dict[str, Any],
     ) -> None:
         options = dict(settings)
-        self.settings = settings_class(options.pop("game")).of(options)
+        self.reward = _reward_entries(options.pop("reward", None) or {})
+        hide = options.pop("hide", None) or ()
+        self.settings = _read_settings(options)
         self.batch = GameBatch(self.settings, count)
-        self.encoding = self.settings.encoding(encoding)
+        self.batch.set_reward(Config(reward=self.reward).reward_weights(self.settings))
+        self.encoding = self.settings.encoding(encoding, [hide] if isinstance(hide, str) else list(hide))
         self.render_mode = render_mode and pick(render_mode, RENDER_MODES, "render_mode")
         lowest = -1 if any(channel.signed for channel in self.encoding.channels) else 0
         self.observation_space = spaces.Box(lowest, self.encoding.highest, self.encoding.shape, np.float32)
         self.action_space = spaces.Discrete(self.encoding.outputs)
         self.opponents = self._load_opponents([opponent] if isinstance(opponent, str) else list(opponent))
         self._camera: Camera | None = None
+        self.recorder: Recorder | None = None
 
     def _load_opponents(self, names: list[str]) -> list[Opponent]:
         if not 0 < len(names) < max(self.batch.seats, 2):
             raise UserError(f"opponent takes one player, or one for each other seat, not {len(names)}.")
         seated = zip(names, self.batch.opponent_seats(len(names)), strict=True)
-        return [Opponent(load_player(name, self.settings), seats) for name, seats in seated if seats.any()]
+        return [Opponent(name, load_player(name, self.settings), seats) for name, seats in seated if seats.any()]
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy opens its own window, if it renders."""
-        return vars(self) | {"_camera": None}
+        """A copy opens its own window, if it renders, and is not recorded."""
+        return vars(self) | {"_camera": None, "recorder": None}
 
-    def reset(self, games: Array, rng: np.random.Generator) -> None:
-        self.batch.reset(games, draw_seeds(rng, len(games)))
+    def reset(self, games: Array, seeds: Array) -> None:
+        if self.recorder:
+            self.recorder.before_reset(games, seeds)
+        self.batch.reset(games, seeds)
+
+    def step(self, games: Array) -> None:
+        """`games` are in order."""
+        self.batch.step(games)
+        if self.recorder and len(games) and games[0] == FILMED:
+            self.recorder.actions += self.batch.actions[FILMED].tobytes()
 
     def agent_view(self) -> View:
         """Seat 0 of every game."""
         return self.batch.view(self.batch.all_games, 0)
 
     def action_masks(self, view: View) -> Array:
+        if self.recorder:
+            self.recorder.episodes.masked = True
         return aided_mask(self.settings, self.encoding, view, self.encoding.observe(view))
 
-    def info_columns(self) -> dict[str, Array]:
-        """Live views of what `info` reports, by game."""
-        facts = {name: self.batch.states[name] for name in self.batch.engine.facts}
-        return {"score": self.batch.scores[:, 0]} | facts
+    def info_columns(self, seat: int = 0) -> dict[str, Array]:
+        """Live views of what `info` reports of a seat, by game."""
+        states = self.batch.states
+        return {name: states[name].reshape(len(states), -1)[:, seat] for name in ("score", *self.batch.engine.facts)}
 
     def render(self, game: int = 0) -> Array | None:
         if self.render_mode is None:
@@ -94,3 +131,24 @@ class Adapter:
         if self._camera:
             self._camera.close()
             self._camera = None
+
+
+class Recordable:
+    """What `Watched` calls, by name and through any wrappers, since the environment may be in another process."""
+
+    adapter: Adapter
+
+    def start_recording(self) -> Conditions:
+        adapter = self.adapter
+        adapter.recorder = Recorder(adapter.batch)
+        names: dict[int, str] = {}
+        for opponent in adapter.opponents:
+            names |= dict.fromkeys(np.flatnonzero(opponent.seats), Path(opponent.name).name[:NAME_LIMIT])
+        opponents = tuple(names[seat] for seat in sorted(names))
+        return Conditions(adapter.settings, adapter.encoding.name, adapter.encoding.hidden, adapter.reward, opponents)
+
+    def take_episodes(self, last: bool) -> Episodes:
+        recorder = self.adapter.recorder
+        if last:
+            self.adapter.recorder = None
+        return recorder.take(last) if recorder else Episodes()

@@ -1,4 +1,4 @@
-"""Bomberman as a PettingZoo parallel environment. Each agent sees the board as if it had started at the top left."""
+"""A game with several seats as a PettingZoo parallel environment. Each agent sees the board from its own seat."""
 
 import copy
 from typing import Any
@@ -6,18 +6,23 @@ from typing import Any
 import numpy as np
 from pettingzoo import ParallelEnv
 
-from ai.envs.adapter import RENDER_MODES, V0_RULES, Adapter
+from ai.envs.adapter import RENDER_MODES, V0_RULES, Adapter, draw_seeds
 from game.core.kernel import Array
 from game.core.view import PLAYING
+from game.options.errors import UserError
 
 Infos = dict[str, dict[str, Any]]
 
 
-class BombermanParallelEnv(ParallelEnv):  # type: ignore[misc]
-    metadata = {"name": "fusefang_bomberman_v0", "render_modes": RENDER_MODES, "render_fps": 6}  # noqa: RUF012
+class ParallelGame(ParallelEnv):  # type: ignore[misc]
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 6}  # noqa: RUF012
 
     def __init__(self, encoding: str, render_mode: str | None, settings: dict[str, Any]) -> None:
-        self.adapter = Adapter(1, encoding, "wait", render_mode, settings | {"game": "bomberman"})
+        self.adapter = Adapter(1, encoding, "random", render_mode, settings)  # the opponent is never asked
+        game = self.adapter.settings
+        if not game.has_opponents:
+            raise UserError(f"{game} has one seat. Use gymnasium.make for it.")
+        self.metadata = self.metadata | {"name": f"fusefang_{game.game}_v{game.rules_version - 1}"}
         self.render_mode = self.adapter.render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(self.adapter.batch.seats)]
         self.agents: list[str] = []
@@ -47,13 +52,15 @@ class BombermanParallelEnv(ParallelEnv):  # type: ignore[misc]
         infos = {}
         for agent, seat in self._seats().items():
             observations[agent] = observation.inputs[seat].reshape(encoding.shape)
-            infos[agent] = {"action_mask": masks[seat], "score": int(batch.scores[0, seat])}
+            events = dict(zip(batch.settings.events, batch.events[0, seat].tolist(), strict=True))
+            facts = {name: column.item(0) for name, column in self.adapter.info_columns(seat).items()}
+            infos[agent] = {"action_mask": masks[seat], **facts, "events": events}
         return observations, infos
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Array], Infos]:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self.adapter.reset(self.adapter.batch.all_games, self._rng)
+        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self._rng, 1))
         self.agents = list(self.possible_agents)
         return self._observe()
 
@@ -89,5 +96,16 @@ def bomberman_parallel_env(
     encoding: str = "paper",
     render_mode: str | None = None,
     rules_version: int = V0_RULES,
-) -> BombermanParallelEnv:
-    return BombermanParallelEnv(encoding, render_mode, {"rules": rules, "seats": seats, "rules_version": rules_version})
+    **more: Any,
+) -> ParallelGame:
+    """`more` may hold `map`, `reward` and `hide`."""
+    settings = {"game": "bomberman", "rules": rules, "seats": seats, "rules_version": rules_version}
+    return ParallelGame(encoding, render_mode, more | settings)
+
+
+def snake_parallel_env(
+    seats: int = 2, encoding: str = "paper", render_mode: str | None = None, rules_version: int = V0_RULES, **more: Any
+) -> ParallelGame:
+    """The duel. `more` may hold `size`, `maze`, `map`, `reward` and `hide`."""
+    settings = {"game": "snake", "seats": seats, "rules_version": rules_version}
+    return ParallelGame(encoding, render_mode, {"rules": "duel"} | more | settings)

@@ -6,10 +6,21 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ai.envs.adapter import RENDER_MODES, Adapter
+from ai.envs.adapter import RENDER_MODES, Adapter, Recordable, draw_seeds
 from game.core.encoding import Observation
 from game.core.kernel import Array
 from game.core.view import PLAYING
+
+
+class NamedEvents(dict[bytes, dict[str, int]]):
+    """A turn's counts, a byte each, with their names. Few combinations occur, so each is worked out once."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+
+    def __missing__(self, counts: bytes) -> dict[str, int]:
+        self[counts] = dict(zip(self.names, counts, strict=True))
+        return self[counts]
 
 
 class Lookups:
@@ -27,6 +38,8 @@ class Lookups:
         self.fill = adapter.encoding.fill
         self.fill_arguments = (batch.states, batch.all_games, np.zeros(1, np.int64), *latest)
         self.info_columns = list(adapter.info_columns().items())
+        self.named_events = NamedEvents(adapter.settings.events)
+        self.events = batch.events[0, 0]
         self.opponents = []
         for opponent in adapter.opponents:
             seats = np.flatnonzero(opponent.seats)
@@ -37,7 +50,7 @@ class Lookups:
         return Lookups, (self.adapter, self.latest)
 
 
-class SingleEnv(gymnasium.Env[Array, Any]):
+class SingleEnv(Recordable, gymnasium.Env[Array, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 6}  # noqa: RUF012
 
     def __init__(
@@ -58,14 +71,15 @@ class SingleEnv(gymnasium.Env[Array, Any]):
         if self.render_mode == "human":
             self.render()
         lookups.fill(*lookups.fill_arguments)
-        info = {}
+        info: dict[str, Any] = {}
         for name, column in lookups.info_columns:  # quicker than a comprehension
             info[name] = column.item(0)
+        info["events"] = lookups.named_events[lookups.events.tobytes()].copy()
         return lookups.observation.copy(), info
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.adapter.reset(self.adapter.batch.all_games, self.np_random)
+        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self.np_random, 1))
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -77,6 +91,8 @@ class SingleEnv(gymnasium.Env[Array, Any]):
         for act, view, seats in lookups.opponents:  # the rules ignore what the dead choose
             lookups.actions[seats] = act(view)
         batch.step(batch.all_games)
+        if recorder := self.adapter.recorder:  # as `Adapter.step`, less its look-ups
+            recorder.actions += lookups.actions.tobytes()
         observation, info = self._observe()
         ending = batch.endings.item(0)
         truncated = ending == lookups.truncation

@@ -8,7 +8,7 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ai.envs.adapter import Adapter, draw_seeds
+from ai.envs.adapter import Adapter, Recordable, draw_seeds
 from game.core.kernel import Array
 from game.core.view import PLAYING
 from game.options.fields import Option
@@ -18,7 +18,12 @@ MAX_EPISODE_STEPS = Option(1, "", 1, 2**63 - 1)
 NO_LIMIT = (None, -1)  # as `gymnasium.make` takes them
 
 
-class BatchedEnv(VectorEnv[Any, Any, Any]):
+def _with_masks(columns: dict[str, Any], present: Array) -> dict[str, Any]:
+    """In Gymnasium's form: `_name` says which games have `name`."""
+    return columns | {f"_{name}": present.copy() for name in columns}
+
+
+class BatchedEnv(Recordable, VectorEnv[Any, Any, Any]):
     """A game that ends shows its real last observation, and is reset by the next step."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 6, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -55,7 +60,9 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
 
     def _info(self, present: Array) -> dict[str, Any]:
         columns = {name: column.copy() for name, column in self.adapter.info_columns().items()}
-        return columns | {f"_{name}": present.copy() for name in columns}
+        counts = self.adapter.batch.events[:, 0].T.astype(np.int64, order="C")
+        events = dict(zip(self.adapter.settings.events, counts, strict=True))
+        return _with_masks(columns | {"events": _with_masks(events, present)}, present)
 
     def _reset_games(self, games: Array) -> None:
         seeds = draw_seeds(self.np_random, len(games))
@@ -63,7 +70,7 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
             for row, game in enumerate(games.tolist()):
                 if game in self._own_rngs:
                     seeds[row] = draw_seeds(self._own_rngs[game], 1)[0]
-        self.adapter.batch.reset(games, seeds)
+        self.adapter.reset(games, seeds)
         self._ended[games] = False
 
     def _reset_mask(self, options: dict[str, Any]) -> Array:
@@ -108,7 +115,7 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
         batch.actions[:, 0] = self._action_map[batch.all_games, actions]
         for opponent in self.adapter.opponents:
             batch.ask(opponent.player, playing[:, None] & opponent.seats)
-        batch.step(np.flatnonzero(playing))
+        self.adapter.step(np.flatnonzero(playing))
         self._reset_games(np.flatnonzero(self._ended))
 
         endings = batch.endings[:, 0]

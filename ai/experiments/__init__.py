@@ -1,1 +1,1 @@
-"""Studies and tournaments."""
+"""Sweeps, the papers' studies, and tournaments."""

@@ -40,11 +40,12 @@ class Plan:
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "Plan":
         budget = BUDGET.read("budget", stored["budget"])
+        settings = read_settings(stored["settings"])
         if stored["learner"] in LEARNERS:
             config = LEARNERS[stored["learner"]].from_stored(stored["config"])
         else:
-            config = foreign_config(stored["learner"], stored["config"], budget)
-        plan = cls.of(read_settings(stored["settings"]), config, stored["seed"])
+            config = foreign_config(stored["learner"], stored["config"], budget, settings)
+        plan = cls.of(settings, config, stored["seed"])
         return replace(plan, budget=budget, encoding_version=int(stored.get("encoding_version", 1)))
 
     @property

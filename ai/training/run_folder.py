@@ -10,6 +10,8 @@ from typing import Any
 import filelock
 
 from ai.agents.locations import NEWEST, free_name, fresh_name, run_folders, runs_folder
+from ai.learners.user_code import check_allowed, code_in
+from ai.training.foreign import ForeignConfig
 from ai.training.plan import Plan
 from ai.training.players import copy_players
 from ai.training.status import ALIVE, Status, read_status, write_status
@@ -33,6 +35,11 @@ class Run:
         return self.folder.name
 
     @property
+    def typed_name(self) -> str:
+        """As it is written in a command."""
+        return f'"{self.name}"' if " " in self.name else self.name
+
+    @property
     def metrics(self) -> Path:
         return self.folder / "metrics.csv"
 
@@ -51,6 +58,10 @@ class Run:
     @property
     def log(self) -> Path:
         return self.folder / "log.txt"
+
+    def code_copy(self, option: str) -> Path:
+        """Of the file that an option named. It is for people: the config holds the text that runs."""
+        return self.folder / f"{option}.py"
 
     def snapshot(self, steps: int) -> Path:
         return self.newest.with_stem(f"{steps:013}")
@@ -75,6 +86,7 @@ class Run:
                 f"'{self.name}' was trained by '{plan.config.learner}', a learner that this program does not have. "
                 "It can be watched and compared here, but only that learner can train it further."
             )
+        check_allowed(plan.config, f"resume {self.typed_name}")
         if not self.checkpoint.exists() and self._has_trained():
             raise UserError(
                 f"{self.checkpoint} is missing, so the run cannot go on from where it was. "
@@ -180,6 +192,7 @@ class Run:
             "reason": status.reason,
             "game": plan.settings.game,
             "learner": plan.config.learner,
+            "aids": aids_of(plan),
             "about": f"{plan.settings} · {plan.config.describe(plan.settings)}",
             "done": min(status.spent / plan.budget, 1),
             "games": status.games,
@@ -189,6 +202,13 @@ class Run:
             "curve": status.curve,
             "updated": status.updated,
         }
+
+
+def aids_of(plan: Plan) -> list[str] | None:
+    """None for another program's run that does not say."""
+    if isinstance(plan.config, ForeignConfig) and not plan.config.watched:
+        return None
+    return list(plan.config.aids(plan.settings))
 
 
 def all_runs() -> list[Run]:
@@ -209,4 +229,6 @@ def create_run(plan: Plan, name: str | None = None, parent: Path | None = None) 
     with drafting(folder) as draft:
         Run(draft).write_plan(plan)
         copy_players(plan, Run(draft).players)
+        for option, code in code_in(plan.config).items():
+            Run(draft).code_copy(option).write_text(code.source, encoding="utf-8")
     return Run(folder)

@@ -1,1 +1,1 @@
-"""Each paper's whole experiment, run and reported."""
+"""The two papers' studies, as presets of a sweep."""

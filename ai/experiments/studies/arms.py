@@ -4,21 +4,12 @@ They are written out in full, in the form of the first release's `config.json`, 
 a new option nor a changed default alters what a study trains, or what its runs are called.
 """
 
-import json
-import math
-import zlib
-from dataclasses import dataclass
-from typing import Any
-
-from ai.learners.config import Config
+from ai.experiments.sweeps.design import Arm, Stored
 from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
 from ai.learners.qlearning.config import QLearning
-from ai.training.plan import Plan
-from game.catalog import read_settings
 
-Stored = dict[str, Any]
-
+CONTROL = "max-boltzmann-0.05"  # with ε held at the floor, where error-boltzmann's mostly sits
 THESIS_GAME = {"game": "bomberman", "rules": "thesis", "seats": 4}
 QLEARNING_CONFIG: Stored = {
     "generations": 100, "training_games": 10_000, "test_games": 100, "hidden": 100, "initial_weights": 0.5,
@@ -39,62 +30,18 @@ PPO_CONFIG: Stored = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Arm:
-    """One of the methods that a study compares."""
-
-    settings: Stored
-    learner: type[Config]
-    config: Stored
-    axis: str  # the column of the curves that counts its training: games or total_steps
-    test_every: int | None  # along the axis; None spreads the config's `tests` over the budget
-    first_test: int | None = None  # a regular test that comes sooner than that
-
-    @property
-    def full_budget(self) -> int:
-        return self.config[self.learner.unit]
-
-    def _config_for(self, budget: int) -> Stored:
-        return self.config | {self.learner.unit: budget}
-
-    def plan(self, seed: int, budget: int) -> Plan:
-        return Plan.of(read_settings(self.settings), self.learner.from_stored(self._config_for(budget)), seed)
-
-    def digest(self, seed: int, budget: int) -> str:
-        stored = {
-            "settings": self.settings,
-            "learner": self.learner.learner,
-            "config": self._config_for(budget),
-            "seed": seed,
-            "budget": budget,
-        }
-        return f"{zlib.crc32(json.dumps(stored, sort_keys=True).encode()) & 0xFFFF:04x}"
-
-    def regular_tests(self, curve: list[dict[str, float]], budget: int) -> list[dict[str, float]]:
-        """Without the extra early tests, which would weigh the start of a run more than the rest."""
-        period = self.test_every or math.ceil(budget / self.config["tests"])
-        kept = []
-        periods_before = 0.0
-        for test in curve:
-            periods = test[self.axis] // period
-            if periods > periods_before or test[self.axis] == self.first_test or test is curve[-1]:
-                kept.append(test)
-            periods_before = periods
-        return kept
-
-
 def snake_board(size: str) -> Stored:
     return {"game": "snake", "size": size, "maze": "paper"}
 
 
-def qlearning_arm(exploration: str) -> Arm:
-    config: Stored = QLEARNING_CONFIG | {"exploration": exploration}
-    return Arm(THESIS_GAME, QLearning, config, axis="games", test_every=config["training_games"])
+def qlearning_arm(exploration: str, **changes: float) -> Arm:
+    config: Stored = QLEARNING_CONFIG | {"exploration": exploration} | changes
+    return Arm(THESIS_GAME, QLearning, config, axis="games", test_every=config["training_games"], first_test=None)
 
 
 def dqn_arm(size: str, curriculum: str, learning_rate: float, step_reward: float) -> Arm:
     config: Stored = DQN_CONFIG | {"curriculum": curriculum, "learning_rate": learning_rate, "step_reward": step_reward}
-    return Arm(snake_board(size), DQN, config, axis="games", test_every=config["test_every"])
+    return Arm(snake_board(size), DQN, config, axis="games", test_every=config["test_every"], first_test=None)
 
 
 def ppo_arm(size: str, curriculum: str) -> Arm:

@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ai.experiments.published import THESIS, THESIS_BEST
-from ai.experiments.studies.designs import FINAL_GAMES, Part
-from ai.experiments.studies.drawing import (
+from ai.experiments.studies.arms import CONTROL
+from ai.experiments.sweeps.design import FINAL_GAMES, Part
+from ai.experiments.sweeps.drawing import (
     arms_run,
     colour_of,
     comparison_table,
@@ -17,8 +18,8 @@ from ai.experiments.studies.drawing import (
     table,
     with_error,
 )
-from ai.experiments.studies.results import Results
-from ai.experiments.studies.statistics import bootstrap_interval
+from ai.experiments.sweeps.results import Results
+from ai.experiments.sweeps.statistics import bootstrap_interval
 from game.options.formatting import between, label, signed
 
 MEASURES = ("win_rate", "points")
@@ -84,8 +85,10 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
         yield _final_table(results, part, measure)
         picture = _curves(results, part, measure, number)
         yield save_figure(picture, folder / part.figures[number - 1], f"{label(measure)} by method")
+    if CONTROL in arms_run(results, part):
+        yield f"`{CONTROL}` is a control: `max-boltzmann` with ε held at the floor of `error-boltzmann`'s."
     yield from _along_the_way(results, part)
-    for leader in (THESIS_BEST, "error-boltzmann"):
+    for leader in (THESIS_BEST, "error-boltzmann", CONTROL):
         if leader in arms_run(results, part):
             yield f"## {leader} against the others, on the fresh games"
             yield _against_the_others(results, part, leader)

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ai.experiments.studies.designs import FINAL_GAMES, Part
-from ai.experiments.studies.drawing import (
+from ai.experiments.sweeps.design import FINAL_GAMES, Part
+from ai.experiments.sweeps.drawing import (
     arms_run,
     colour_of,
     comparison_table,
@@ -17,8 +17,8 @@ from ai.experiments.studies.drawing import (
     table,
     with_error,
 )
-from ai.experiments.studies.results import Results
-from ai.experiments.studies.statistics import bootstrap_interval
+from ai.experiments.sweeps.results import Results
+from ai.experiments.sweeps.statistics import bootstrap_interval
 from game.core.settings import Settings
 from game.options.formatting import between, quantity
 from game.scores import baselines
@@ -89,5 +89,5 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
         }
         yield comparison_table("iee against fixed", pairs)
     yield save_figure(draw_figure(results, part, part.common_board), folder / part.figures[0], part.title)
-    if part.redraws:
-        yield f"In the paper: {part.redraws}."
+    if part.note:
+        yield f"In the paper: {part.note}."

@@ -1,18 +1,29 @@
 """Q-learning's settings. The defaults are the thesis's."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
 from ai.learners.config import Config
-from ai.learners.qlearning.exploration import EXPLORATIONS
+from ai.learners.qlearning.exploration import EXPLORATIONS, Method, greedy
+from ai.learners.qlearning.own_method.source import SETTINGS, inputs_of
+from ai.learners.user_code import ChoiceOrCode, UserCode, check_allowed, code_in
 from game.bomberman.settings import Bomberman
 from game.core.settings import Settings
-from game.options.errors import UserError
+from game.options.errors import UserError, pick
 from game.options.fields import option
+
+if TYPE_CHECKING:
+    from ai.learners.learner import PlayerLoader
+
+EXPLORATION = ChoiceOrCode(
+    "max-boltzmann", "How it picks actions while it trains. FILE.py is your own method.", choices=tuple(EXPLORATIONS)
+)
 
 
 @dataclass(frozen=True)
 class QLearning(Config):
-    exploration: str = option("max-boltzmann", "How it picks actions while it trains.", choices=tuple(EXPLORATIONS))
+    exploration: str | UserCode = field(default=EXPLORATION.default, metadata={"option": EXPLORATION})
     generations: int = option(100, "Rounds of training games, each followed by a test.", 1, 1_000_000, paper=True)
     training_games: int = option(10_000, "Games in a generation.", 1, 10_000_000, paper=True)
     test_games: int = option(100, "Greedy games, without learning, after each generation.", 1, 100_000, paper=True)
@@ -34,12 +45,37 @@ class QLearning(Config):
     unit = "generations"
     method = "exploration"
 
+    @property
+    def exploration_method(self) -> Method:
+        """A user's method has no ε that the program knows of, so to the viewer it looks greedy."""
+        if isinstance(self.exploration, str):
+            return EXPLORATIONS[self.exploration]
+        inputs = inputs_of(self.exploration)
+        return Method(greedy, tuple(name for name in inputs if name in SETTINGS), "error_ranges" in inputs)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        """A stored config holds a file's text, and never sends us to a path."""
+        if isinstance(name := stored.get("exploration"), str):
+            pick(name, EXPLORATIONS, "exploration")
+        return super().from_stored(stored)
+
+    def stored(self) -> dict[str, Any]:
+        return super().stored() | {name: asdict(code) for name, code in code_in(self).items()}
+
+    def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
+        super().check_ready(settings, load_player)
+        if isinstance(self.exploration, UserCode):
+            check_allowed(self, f"train {settings.game} --learner {self.learner}")
+            from ai.learners.qlearning.own_method.compiled import compiled
+
+            compiled(self.exploration)
+
     def check(self, settings: Settings) -> None:
         if not (isinstance(settings, Bomberman) and settings.rules == "thesis"):
             raise UserError("qlearning plays Bomberman under the thesis rules only. Use --learner ppo.")
         super().check(settings)
 
     def unused(self, settings: Settings) -> dict[str, str]:
-        read = EXPLORATIONS[self.exploration].settings
-        others = {name for method in EXPLORATIONS.values() for name in method.settings if name not in read}
+        others = [name for name in SETTINGS if name not in self.exploration_method.settings]
         return dict.fromkeys(others, f"{self.exploration} does not use it")

@@ -1,5 +1,6 @@
 """The thesis's learner: online Q-learning with a perceptron, in one compiled loop with the game."""
 
+import functools
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -10,9 +11,11 @@ import numpy as np
 from ai.agents.bot import Bot
 from ai.agents.sampling import explore
 from ai.agents.spec import Q_VALUES, BotSpec
-from ai.learners.learner import PlayerLoader, Progress, next_test, run_test
+from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run_test
 from ai.learners.qlearning.config import QLearning
-from ai.learners.qlearning.exploration import EXPLORATIONS, Exploration, Generation
+from ai.learners.qlearning.exploration import Exploration, Generation
+from ai.learners.qlearning.hook import CHANNELS, INPUTS, SIDE, ask_method, no_hook
+from ai.learners.qlearning.own_method.compiled import OwnMethod
 from ai.learners.qlearning.perceptron import (
     Perceptron,
     flush_updates,
@@ -22,6 +25,7 @@ from ai.learners.qlearning.perceptron import (
     new_perceptron,
     weights_of,
 )
+from ai.learners.user_code import UserCode
 from game.bomberman.encodings.paper import encode
 from game.bomberman.maps import reset
 from game.bomberman.rules import step
@@ -33,8 +37,6 @@ from game.core.kernel import Array, inner_kernel, kernel
 from game.core.rng import game_seeds, seed_game
 from game.core.settings import Settings
 
-CHANNELS, SIDE = 4, 7  # of the thesis's encoding; constants, so that its loops are compiled for their exact length
-INPUTS = CHANNELS * SIDE * SIDE
 GAMES_AT_A_TIME = 2500  # between chances to stop
 
 
@@ -59,14 +61,15 @@ def observe(state: State, hidden_maps: Array, maps: Array) -> None:
 @kernel
 def learn_from_games(
     nets: Array, states: Array, world_rngs: Array, all_player_rngs: Array, seeds: Array, hidden_maps: Array,
-    learning_rate: float, discount: float, epsilon: float, temperature: float, record: Array,
+    learning_rate: float, discount: float, epsilon: float, temperature: float, hooks: Array, record: Array,
 ) -> tuple[int, float]:  # fmt: skip
     """Plays seat 0 against three scripted opponents. Returns the turns played and the sum of |δ|.
 
-    The last game's actions are left in `record`, as far as it has room.
+    The last game's actions are left in `record`, as far as it has room. It ends early if a user's method fails.
     """
     net = nets[0]
     state = states[0]
+    hook = hooks[0]
     world_rng, player_rngs = world_rngs[0], all_player_rngs[0]
     maps = net.next_x[:INPUTS].reshape(CHANNELS, SIDE, SIDE)
     actions = np.zeros(SEATS, np.int8)
@@ -81,7 +84,13 @@ def learn_from_games(
         forward_next(net)
         while state.ending[0] == Ending.PLAYING:
             move_to_next(net)
-            action = actions[0] = explore(net.out, epsilon, temperature, player_rngs[0], probabilities)
+            if hook.address:
+                action = ask_method(hook, net, state.turn)
+                if hook.failed:
+                    return turns, total_error
+            else:
+                action = explore(net.out, epsilon, temperature, player_rngs[0], probabilities)
+            actions[0] = action
             for seat in range(1, SEATS):
                 actions[seat] = semi_random_action(state, seat, player_rngs[seat]) if state.alive[seat] else WAIT
             if state.turn < len(record):
@@ -96,6 +105,7 @@ def learn_from_games(
                 net.errors[ACTIONS + action] = abs(delta) - net.out[ACTIONS + action]
             gradient_step(net, np.float32(learning_rate))
             total_error += abs(delta)
+            hook.delta = delta
         flush_updates(net)
         turns += state.turn
     return turns, total_error
@@ -116,7 +126,8 @@ class Learner:
         self.settings = settings
         self.config = config
         self.seed = seed
-        self.method = EXPLORATIONS[config.exploration]
+        self.method = config.exploration_method
+        self.own_method = OwnMethod(config.exploration, config) if isinstance(config.exploration, UserCode) else None
         self.encoding = settings.encoding(config.encoding, config.hide)
         self.hidden_maps = np.flatnonzero([channel.name in self.encoding.hidden for channel in self.encoding.channels])
         self.count = Counters()
@@ -131,26 +142,34 @@ class Learner:
     def generation(self) -> int:
         return self.count.games // self.config.training_games
 
-    def exploration(self) -> Exploration:
+    def _scheduled_generation(self) -> Generation:
         total = self.config.generations
         number = min(self.generation, total - 1)  # a run that is trained further keeps its last values
-        return self.method.schedule(self.config, Generation(number, total, self.count.errors))
+        return Generation(number, total, self.count.errors)
+
+    def exploration(self) -> Exploration:
+        return self.method.schedule(self.config, self._scheduled_generation())
 
     def learn(self, seeds: Array, record: Array | None = None) -> None:
         config, batch = self.config, self.batch
         if record is None:
             record = np.empty((0, SEATS), np.int8)
-        turns, error = learn_from_games(
-            self.net, batch.states, batch.world_rngs, batch.player_rngs, seeds, self.hidden_maps,
-            config.learning_rate, config.discount, *self.exploration(), record,
+        hook = self.own_method.hook if self.own_method else no_hook()
+        games = functools.partial(
+            learn_from_games, self.net, batch.states, batch.world_rngs, batch.player_rngs, seeds, self.hidden_maps,
+            config.learning_rate, config.discount, *self.exploration(), hook, record,
         )  # fmt: skip
+        if self.own_method:
+            turns, error = self.own_method.play(self._scheduled_generation(), int(seeds[0]), games)
+        else:
+            turns, error = games()
         self.count.games += len(seeds)
         self.count.steps += turns
         self.count.error += error
 
     def _metrics(self) -> dict[str, float]:
         epsilon, temperature = self.exploration()
-        metrics = {"epsilon": epsilon}
+        metrics = {} if self.own_method else {"epsilon": epsilon}
         if math.isfinite(temperature):
             metrics["temperature"] = temperature
         return metrics | {"td_error": math.nan}  # known only at a generation's end
@@ -178,12 +197,16 @@ class Learner:
                 test = self._early_test()
             yield Progress(self.generation, count.games, count.steps, self.settings, test, metrics)
 
+    def _arrays(self) -> dict[str, Array]:
+        """Live views."""
+        return weights_of(self.net) | prefixed("exploration", self.own_method.arrays() if self.own_method else {})
+
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        return weights_of(self.net), asdict(self.count)
+        return self._arrays(), asdict(self.count)
 
     def restore(self, arrays: dict[str, Array], counters: dict[str, Any]) -> None:
-        for name, weights in weights_of(self.net).items():
-            weights[...] = arrays[name]
+        for name, live in self._arrays().items():
+            live[...] = arrays[name]
         self.count = Counters(**counters)
 
     def bot(self) -> Bot:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ai.envs  # noqa: F401
-from ai.envs import bomberman_parallel_env
+from ai.envs import bomberman_parallel_env, snake_parallel_env
 from game.bomberman.settings import Bomberman
 
 BOMBERMAN = "FuseFang/Bomberman-v0"
@@ -41,7 +41,8 @@ def play_vector(environments, actions):
 def play_parallel(environment, actions):
     steps = []
     for action in actions:
-        steps.append(environment.step(dict(zip(environment.possible_agents, action, strict=True))))
+        chosen = action % environment.action_space("player_0").n
+        steps.append(environment.step(dict(zip(environment.possible_agents, chosen, strict=True))))
         if not environment.agents:
             steps.append(environment.reset())
     return steps
@@ -66,6 +67,7 @@ def check_copy(environment, play, duplicate):
     [
         (SNAKE, {"render_mode": "rgb_array"}),
         (SNAKE, {"encoding": "rich"}),
+        (SNAKE, {"rules": "duel", "encoding": "board", "hide": ["food"], "reward": {"win": 9}}),
         *((BOMBERMAN, {"encoding": name}) for name in Bomberman.encodings),
         (BOMBERMAN, {"opponent": ["paper", "champion", "random"]}),
         (BOMBERMAN, {"rules": "arcade", "opponent": "easy", "encoding": "rich"}),
@@ -79,6 +81,7 @@ def test_a_copy_plays_on_alike_and_apart(name, settings, duplicate):
 @COPIERS
 def test_a_copy_of_the_parallel_environment_plays_on_alike_and_apart(duplicate):
     check_copy(bomberman_parallel_env(rules="arcade", render_mode="rgb_array"), play_parallel, duplicate)
+    check_copy(snake_parallel_env(seats=4), play_parallel, duplicate)
 
 
 @COPIERS

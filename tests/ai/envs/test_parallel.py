@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-from ai.envs import bomberman_parallel_env
+from ai.envs import bomberman_parallel_env, snake_parallel_env
 
 
 @pytest.mark.parametrize("rules", ["thesis", "arcade"])
@@ -42,3 +42,21 @@ def test_supersuits_usual_recipe_gives_the_bare_environments_rewards_and_endings
             assert rewards.reshape(2, 4)[index].tolist() == [expected.get(agent, 0) for agent in agents]
             assert not ended[index].any()
     assert games > 3
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_the_duel_passes_pettingzoos_tests(seats):
+    parallel_api_test(snake_parallel_env(seats=seats, size="24x16", maze="dense"), num_cycles=100)
+    parallel_seed_test(lambda: snake_parallel_env(seats=seats, encoding="board"))
+
+
+def test_a_snake_that_crashes_loses_the_duel_to_one_that_steers():
+    environment = snake_parallel_env(encoding="board", maze="none")
+    _, infos = environment.reset(seed=0)
+    while environment.agents:
+        actions = {"player_1": int(infos["player_1"]["action_mask"].argmax())}
+        actions["player_0"] = int(infos["player_0"]["action_mask"].argmin())
+        _, rewards, terminated, _, infos = environment.step(actions)
+    assert all(terminated.values())
+    assert (infos["player_0"]["events"]["death"], infos["player_1"]["events"]["win"]) == (1, 1)
+    assert rewards["player_0"] < 0 < rewards["player_1"]

@@ -1,4 +1,3 @@
-import contextlib
 import os
 import re
 import shutil
@@ -6,23 +5,21 @@ import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from ai.cli.program import build_parser
-from ai.experiments.studies import running
-from ai.experiments.studies.designs import STUDIES, trials
-from ai.experiments.studies.drawing import colour_of, line_style_of
-from ai.experiments.studies.folder import locked
-from ai.experiments.studies.report import write_report
-from ai.experiments.studies.results import Results, load_results
-from ai.experiments.studies.running import collect, run_trials
+from ai.experiments.studies.presets import STUDIES, study, trials
 from ai.experiments.studies.snake import draw_figure
-from ai.experiments.studies.statistics import bootstrap_interval, compare, standard_error
-from ai.experiments.studies.trial import Outcome
+from ai.experiments.sweeps.drawing import colour_of, line_style_of
+from ai.experiments.sweeps.folder import locked
+from ai.experiments.sweeps.report import write_report
+from ai.experiments.sweeps.results import Results, load_results
+from ai.experiments.sweeps.running import collect, run_trials
+from ai.experiments.sweeps.statistics import bootstrap_interval, compare, standard_error
+from ai.experiments.sweeps.trial import Outcome
 from ai.training.run_folder import all_runs
 from game.scores.store import Scores
 from game.session.conditions import Conditions
@@ -95,10 +92,10 @@ def test_one_core_two_cores_and_a_cluster_that_loses_a_worker_give_the_same_resu
         with Client(address, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
         monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "cluster-saves"))
-        study = spawn(SMALL, "--cluster", address, "--out", tmp_path / "cluster")
+        clustered = spawn(SMALL, "--cluster", address, "--out", tmp_path / "cluster")
         eventually(lambda: len(list((tmp_path / "scratch").glob("*/thesis-*"))) >= 2)
         cluster[1].kill()
-        assert study.wait(120) == 0
+        assert clustered.wait(120) == 0
     finally:
         for process in cluster:
             process.kill()
@@ -111,8 +108,8 @@ def test_one_core_two_cores_and_a_cluster_that_loses_a_worker_give_the_same_resu
 def test_a_run_that_fails_is_reported_and_is_in_no_mean(tmp_path):
     sound, doomed = trials("bomberman", arms=["greedy"], seeds=2, budget=1)
     doomed = replace(doomed, plan=replace(doomed.plan, config=doomed.plan.config.but(learning_rate=50)))
-    results, _ = run_trials("bomberman", [sound, doomed], tmp_path, 1, None, print, print)
-    text = write_report("bomberman", results, tmp_path).read_text("utf-8")
+    results, _ = run_trials(study("bomberman"), [sound, doomed], tmp_path, 1, None, print, print)
+    text = write_report(study("bomberman"), results, tmp_path).read_text("utf-8")
     assert f"| {doomed.name} | The weights diverged" in text
     assert "| greedy | 1 |" in text
 
@@ -149,18 +146,6 @@ def test_the_default_bomberman_study_names_exactly_the_runs_that_are_published()
 
 
 ONE_RUN = "study bomberman --arms greedy --seeds 1 --budget 1 --out"
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    """A thread in place of worker processes, which are slow to start."""
-
-    @contextlib.contextmanager
-    def one_thread(*_):
-        with ThreadPoolExecutor(1) as executor:
-            yield executor, 1
-
-    monkeypatch.setattr(running, "workers", one_thread)
 
 
 @pytest.fixture

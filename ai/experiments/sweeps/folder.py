@@ -1,15 +1,16 @@
-"""Keeps a study's folder to one study, and other people's files in it as they are."""
+"""Keeps a folder to one sweep, and other people's files in it as they are."""
 
 import contextlib
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
 
-from ai.experiments.studies.designs import STUDIES, Part, Trial
-from ai.experiments.studies.results import CURVES_FILE, RUNS_FILE, Results, load_results
+from ai.experiments.sweeps.design import Part, Trial
+from ai.experiments.sweeps.results import CURVES_FILE, RUNS_FILE, Results, load_results
 from game.options.errors import UserError
 from game.options.formatting import quantity
 
@@ -18,8 +19,16 @@ CHECKSUM_LINE = re.compile(r"\n<!-- checksum (\w+) -->\n")
 ELSEWHERE = "Give another folder with --out."
 
 
-def report_opening(game: str) -> str:
-    return f"# The {game.capitalize()} study\n\nDrawn by `fusefang study {game}` from `runs.csv` and `curves.csv`."
+@dataclass(frozen=True)
+class Sweep:
+    """All that one folder holds, and how it is reported."""
+
+    name: str  # for messages
+    opening: str  # of its report
+    parts: Sequence[Part]
+    sections: Callable[[Results, Part, Path], Iterator[str]]  # a part's paragraphs; it draws its figures in the folder
+    equal_budgets: bool = False  # a part's arms must all have trained for as long
+    record: Callable[[], None] = lambda: None  # writes what else the folder needs, once it is locked
 
 
 def _checksum(text: str) -> str:
@@ -27,15 +36,15 @@ def _checksum(text: str) -> str:
 
 
 def with_checksum(report: str) -> str:
-    """By which a later study can tell that someone has written in the report."""
+    """By which a later sweep can tell that someone has written in the report."""
     return f"{report}\n<!-- checksum {_checksum(report)} -->\n"
 
 
-def _is_our_report(game: str, path: Path) -> bool:
+def _is_our_report(sweep: Sweep, path: Path) -> bool:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if line := CHECKSUM_LINE.search(text):
         return line[1] == _checksum(CHECKSUM_LINE.sub("", text))
-    return text.startswith(report_opening(game))  # release 0.1.0 wrote no checksum
+    return text.startswith(sweep.opening)  # release 0.1.0 wrote no checksum
 
 
 def _are_our_curves(path: Path) -> bool:
@@ -43,24 +52,24 @@ def _are_our_curves(path: Path) -> bool:
         return file.readline(100).startswith("run,games,total_steps,")
 
 
-def _foreign_files(game: str, results: Results, folder: Path) -> Iterator[Path]:
+def _foreign_files(sweep: Sweep, results: Results, folder: Path) -> Iterator[Path]:
     report = folder / REPORT_FILE
-    if report.exists() and not _is_our_report(game, report):
+    if report.exists() and not _is_our_report(sweep, report):
         yield report
     curves = folder / CURVES_FILE
     if curves.exists() and not (folder / RUNS_FILE).exists() and not _are_our_curves(curves):
         yield curves
     parts_run = {row["part"] for row in results.runs.values()}
-    for part in STUDIES[game]:
+    for part in sweep.parts:
         if part.name not in parts_run:
             yield from filter(Path.exists, (folder / figure for figure in part.figures))
 
 
-def _check_same_study(game: str, results: Results, folder: Path) -> None:
-    arms = {(part.name, arm) for part in STUDIES[game] for arm in part.arms}
+def _check_same_sweep(sweep: Sweep, results: Results, folder: Path) -> None:
+    arms = {(part.name, arm) for part in sweep.parts for arm in part.arms}
     for name, row in results.runs.items():
         if (row["part"], row["arm"]) not in arms:
-            raise UserError(f"{folder} holds {name}, which is no run of the {game} study. {ELSEWHERE}")
+            raise UserError(f"{folder} holds {name}, which is no run of {sweep.name}. {ELSEWHERE}")
 
 
 def _check_equally_trained(part: Part, results: Results, folder: Path) -> None:
@@ -84,15 +93,16 @@ def _check_same_budget(trials: Sequence[Trial], results: Results, folder: Path) 
             raise UserError(f"{folder} holds results of a study with another budget. {ELSEWHERE}")
 
 
-def open_study(game: str, trials: Sequence[Trial], folder: Path) -> Results:
+def open_folder(sweep: Sweep, trials: Sequence[Trial], folder: Path) -> Results:
     """The results so far. Refuses a folder in which `trials` would mislead, or would replace someone's file."""
     results = load_results(folder)
-    _check_same_study(game, results, folder)
-    for path in _foreign_files(game, results, folder):
-        raise UserError(f"The study would replace {path}, which is not its own work. Move it, or give another --out.")
-    _check_same_budget(trials, results, folder)
-    for part in STUDIES[game]:
-        _check_equally_trained(part, results, folder)
+    _check_same_sweep(sweep, results, folder)
+    for path in _foreign_files(sweep, results, folder):
+        raise UserError(f"This would replace {path}, which is not its own work. Move it, or give another --out.")
+    if sweep.equal_budgets:
+        _check_same_budget(trials, results, folder)
+        for part in sweep.parts:
+            _check_equally_trained(part, results, folder)
     return results
 
 
@@ -103,7 +113,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except filelock.Timeout:
-        raise UserError(f"Another study is writing to {folder}. Wait for it, or give another with --out.") from None
+        raise UserError(f"Another study or sweep is writing to {folder}. Wait, or give another --out.") from None
     try:
         yield
     finally:

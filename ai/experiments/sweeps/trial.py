@@ -1,17 +1,21 @@
-"""Trains and measures one of a study's runs, in a worker."""
+"""Trains and measures one of a sweep's runs, in a worker."""
 
 import contextlib
+import io
 import itertools
 import shutil
 import tempfile
-from dataclasses import dataclass, field
+import zipfile
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ai.experiments.studies.designs import FINAL_GAMES, Trial
-from ai.experiments.studies.results import Row
+from ai.experiments.sweeps.design import FINAL_GAMES, Trial
+from ai.experiments.sweeps.results import Row
+from ai.learners.user_code import allow_code
 from ai.training.launcher import train
 from ai.training.run_folder import Run, create_run
 from game.options.errors import UserError
+from game.storage.writing import drafting
 
 CURVE_COLUMNS = ("games", "total_steps", "width", "height", "win_rate", "points", "score", "fill", "steps", "epsilon")
 
@@ -58,10 +62,11 @@ def _final_results(trial: Trial, run: Run, curve: list[Row]) -> Row:
     measures = trial.plan.settings.measures[:2]
     row: Row = {"tests": len(curve), "seconds": round(run.written_status().seconds, 1), "size": bot.spec.board.board()}
     row |= {name: curve[-1][name] for name in measures}
-    for prefix, board in (("own", bot.spec.board), ("common", trial.part.common_board)):
-        if board:
-            means = evaluate(board, bot, [Script(board, "scripted")], game_seeds("study", 0, FINAL_GAMES)).means()
-            row |= {f"{prefix}_{name}": means[name] for name in measures}
+    boards = {"own": bot.spec.board, "common": trial.part.common_board or trial.plan.settings}
+    seeds = game_seeds("study", 0, FINAL_GAMES)
+    means = {board: evaluate(board, bot, [Script(board, "scripted")], seeds).means() for board in set(boards.values())}
+    for prefix, board in boards.items():
+        row |= {f"{prefix}_{name}": means[board][name] for name in measures}
     return row
 
 
@@ -69,6 +74,7 @@ def run_trial(trial: Trial, parent: Path) -> Outcome:
     run = run_of(trial, parent)
     if not run.folder.exists():
         create_run(trial.plan, run.name, parent)
+    allow_code(trial.plan.config)  # a trial comes from the user's own command
     state = train(run).state
     if state != "finished":
         return Outcome({"state": state})
@@ -76,9 +82,24 @@ def run_trial(trial: Trial, parent: Path) -> Outcome:
     return Outcome(_final_results(trial, run, curve) | {"state": state}, curve)
 
 
-def run_trial_remotely(trial: Trial) -> Outcome:
-    """For a worker that shares no disk with the study."""
+def _packed(run: Run) -> bytes:
+    return Path(shutil.make_archive(str(run.folder), "zip", run.folder)).read_bytes()
+
+
+def unpack(archive: bytes, run: Run) -> None:
+    with drafting(run.folder) as draft:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(draft)
+
+
+def packed_new_run(trial: Trial) -> bytes:
+    """Made here, where its opponents are to be found."""
     with tempfile.TemporaryDirectory() as scratch:
-        outcome = run_trial(trial, Path(scratch))
-        archive = shutil.make_archive(str(Path(scratch, "run")), "zip", Path(scratch, trial.name))
-        return Outcome(outcome.row, outcome.curve, Path(archive).read_bytes())
+        return _packed(create_run(trial.plan, trial.name, Path(scratch)))
+
+
+def run_trial_remotely(trial: Trial, new_run: bytes) -> Outcome:
+    """For a worker that shares no disk with the sweep."""
+    with tempfile.TemporaryDirectory() as scratch:
+        run = Run(Path(scratch, trial.name))
+        unpack(new_run, run)
+        return replace(run_trial(trial, Path(scratch)), archive=_packed(run))

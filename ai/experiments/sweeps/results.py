@@ -1,4 +1,4 @@
-"""A study's raw results: `runs.csv` with a row for each run, and `curves.csv` with a row for each test."""
+"""A sweep's raw results: `runs.csv` with a row for each run, and `curves.csv` with a row for each test."""
 
 import csv
 from dataclasses import dataclass, field
@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ai.experiments.studies.designs import Part, Trial
+from ai.experiments.sweeps.design import Part, Trial
 from game.core.kernel import Array
 from game.options.errors import UserError
 from game.storage.formats import check_numbers, opening
-from game.storage.spreadsheet import write_csv
+from game.storage.spreadsheet import Text, write_csv
 
 Row = dict[str, Any]
 RUNS_FILE = "runs.csv"
@@ -46,6 +46,14 @@ class Results:
         shared = sorted(set.intersection(*map(set, curves)))
         return np.array([[curve[point][column] for point in shared] for curve in curves])
 
+    def aligned(self, part: Part, arm: str, column: str) -> tuple[Array, Array]:
+        """Points along the part's axis, and each run's values there. Those between its own tests are interpolated."""
+        curves = [self.curves[row["run"]] for row in self.finished(part, arm)]
+        points = [[test[part.axis] for test in curve] for curve in curves]
+        values = [[test[column] for test in curve] for curve in curves]
+        x = np.array(min(points, key=itemgetter(-1)))
+        return x, np.array([np.interp(x, *run) for run in zip(points, values, strict=True)])
+
     def failures(self) -> dict[str, str]:
         """The reason, by run."""
         return {name: row.get("reason", "") for name, row in self.runs.items() if row["state"] != "finished"}
@@ -59,6 +67,8 @@ class Results:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):  # a failure's reason may start with any name
+        return Text(value)
     return f"{value:.10g}" if isinstance(value, float) else value
 
 
@@ -88,14 +98,14 @@ def load_results(folder: Path) -> Results:
     results = Results()
     if not (folder / RUNS_FILE).exists():
         return results
-    with opening(folder / RUNS_FILE, "study's runs file", SIZE_LIMIT):
+    with opening(folder / RUNS_FILE, "sweep's runs file", SIZE_LIMIT):
         for row in _read(folder / RUNS_FILE):
             results.runs[row["run"]] = row | {"part": row["part"], "arm": row["arm"], "seed": int(row["seed"])}
         test_counts = {name: row["tests"] for name, row in results.runs.items() if row["state"] == "finished"}
         check_numbers(test_counts.values(), least=1)
     if not test_counts:
         return results
-    with opening(folder / CURVES_FILE, "study's curves file", SIZE_LIMIT):
+    with opening(folder / CURVES_FILE, "sweep's curves file", SIZE_LIMIT):
         for row in _read(folder / CURVES_FILE):
             results.curves.setdefault(row.pop("run"), []).append(row)
         for name, count in test_counts.items():

@@ -1,6 +1,7 @@
-"""The tables and figures that both studies' reports are made of."""
+"""The tables and figures that every sweep's report is made of."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -8,9 +9,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ai.experiments.studies.designs import Part
-from ai.experiments.studies.results import Results
-from ai.experiments.studies.statistics import compare, standard_error
+from ai.experiments.sweeps.design import Part
+from ai.experiments.sweeps.results import Results
+from ai.experiments.sweeps.statistics import compare_all, standard_error
 from game.core.kernel import Array
 from game.options.formatting import figure, label, quantity
 from game.storage.writing import replacing
@@ -32,8 +33,13 @@ def arms_run(results: Results, part: Part) -> list[str]:
     return [arm for arm in part.arms if results.finished(part, arm)]
 
 
+def _cell(value: object) -> str:
+    """A user's text stays text, whatever Markdown would make of it."""
+    return re.sub(r"[\\|<\[*`]", r"\\\g<0>", " ".join(str(value).split()))
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+    return "\n".join(f"| {' | '.join(map(_cell, row))} |" for row in (header, ["---"] * len(header), *rows))
 
 
 def with_error(values: Array) -> str:
@@ -44,19 +50,18 @@ def with_error(values: Array) -> str:
 def comparison_table(title: str, pairs: Mapping[str, Sequence[Array]]) -> str:
     """A row for each pair of arms' values."""
     rows = []
-    for name, pair in pairs.items():
-        comparison = compare(*pair)
-        p = "–" if math.isnan(comparison.p) else f"{comparison.p:.2g}"
-        rows.append([name, figure(comparison.difference), f"{comparison.beats:.2f}", p, comparison.verdict])
-    return table((title, "Difference", "Beats", "p", "Verdict"), rows)
+    for name, comparison in zip(pairs, compare_all(list(pairs.values())), strict=True):
+        p_values = ("–" if math.isnan(p) else f"{p:.2g}" for p in (comparison.p, comparison.corrected_p))
+        rows.append([name, figure(comparison.difference), f"{comparison.beats:.2f}", *p_values, comparison.verdict])
+    return table((title, "Difference", "Beats", "p", "Corrected p", "Verdict"), rows)
 
 
 def draw_curves(axes: Axes, results: Results, part: Part, measure: str, smoothing: float) -> None:
-    axis = part.first_arm.axis
+    axis = part.axis
     for arm in arms_run(results, part):
         colour = colour_of(part, arm)
-        x = results.tests(part, arm, axis)[0]
-        runs = [thinned(arm, x, run, smoothing=smoothing) for run in results.tests(part, arm, measure)]
+        x, curves = results.aligned(part, arm, measure)
+        runs = [thinned(arm, x, run, smoothing=smoothing) for run in curves]
         values = np.array([run.y for run in runs])
         mean = values.mean(axis=0)
         axes.plot(runs[0].x, mean, color=colour, linestyle=line_style_of(part, arm), label=arm, linewidth=1.4)

@@ -1,25 +1,22 @@
-"""Runs a study's trials on workers, and keeps the results as they arrive."""
+"""Runs a sweep's trials on workers, and keeps the results as they arrive."""
 
 import contextlib
-import io
 import queue
 import threading
 import time
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from ai.agents.locations import runs_folder
-from ai.experiments.studies.designs import Trial
-from ai.experiments.studies.folder import locked, open_study
-from ai.experiments.studies.results import Results
-from ai.experiments.studies.trial import Outcome, run_of, run_trial, run_trial_remotely
+from ai.experiments.sweeps.design import Trial
+from ai.experiments.sweeps.folder import Sweep, locked, open_folder
+from ai.experiments.sweeps.results import Results
+from ai.experiments.sweeps.trial import Outcome, packed_new_run, run_of, run_trial, run_trial_remotely, unpack
 from ai.experiments.workers import workers
 from ai.training.processes import interruptions
 from game.options.errors import explain
 from game.options.formatting import counted, duration
-from game.storage.writing import drafting
 
 # Saving rewrites the CSVs, so it waits until they would grow by this share: all saves together then take linear time.
 # A kill loses no training by it, since the runs themselves are kept.
@@ -27,7 +24,7 @@ UNSAVED_SHARE = 0.05
 
 
 def run_trials(
-    game: str,
+    sweep: Sweep,
     trials: Sequence[Trial],
     folder: Path,
     cores: int,
@@ -36,18 +33,25 @@ def run_trials(
     on_progress: Callable[[float, str], None],
 ) -> tuple[Results, bool]:
     """Skips what `folder` already holds. Returns the results, and whether it ran to the end."""
-    results = open_study(game, trials, folder)
+    results = open_folder(sweep, trials, folder)
     if not _still_to_do(trials, results):
         return results, True
     with locked(folder):
-        results = open_study(game, trials, folder)  # another study may have added to it before the lock was ours
+        results = open_folder(sweep, trials, folder)  # another sweep may have added to it before the lock was ours
+        sweep.record()
         todo = _still_to_do(trials, results)
         with interruptions() as interrupted, workers(cores, len(todo), cluster) as (executor, at_once):
-            estimate = duration(sum(trial.seconds for trial in todo) / at_once)
-            announce(f"{counted(len(todo), 'run')} to do, {at_once} at a time: about {estimate} on a fast processor.")
+            announce(_forecast(todo, at_once))
             with _submitted(executor, todo, remote=cluster is not None) as jobs:
                 collect(_with_progress(_outcomes(jobs, interrupted), todo, on_progress), results, folder)
     return results, all(trial.name in results.runs for trial in trials)
+
+
+def _forecast(todo: Sequence[Trial], at_once: int) -> str:
+    work = f"{counted(len(todo), 'run')} to do, {at_once} at a time"
+    if seconds := sum(trial.seconds or 0 for trial in todo):
+        return f"{work}: about {duration(seconds / at_once)} on a fast processor."
+    return f"{work}."
 
 
 def _still_to_do(trials: Sequence[Trial], results: Results) -> list[Trial]:
@@ -58,7 +62,7 @@ def _still_to_do(trials: Sequence[Trial], results: Results) -> list[Trial]:
 def _submitted(executor: Executor, trials: Sequence[Trial], remote: bool) -> Iterator[dict[Future[Outcome], Trial]]:
     """On the way out, stops the jobs that have not ended."""
     if remote:
-        jobs = {executor.submit(run_trial_remotely, trial): trial for trial in trials}
+        jobs = {executor.submit(run_trial_remotely, trial, packed_new_run(trial)): trial for trial in trials}
     else:
         jobs = {executor.submit(run_trial, trial, runs_folder()): trial for trial in trials}
     try:
@@ -105,12 +109,12 @@ def _outcomes(jobs: dict[Future[Outcome], Trial], interrupted: threading.Event) 
 def _with_progress(
     outcomes: Iterator[tuple[Trial, Outcome]], todo: Sequence[Trial], on_progress: Callable[[float, str], None]
 ) -> Iterator[tuple[Trial, Outcome]]:
-    total = sum(trial.seconds for trial in todo)
+    total = sum(trial.seconds or 1 for trial in todo)
     done = 0.0
     start = time.monotonic()
     for count, (trial, outcome) in enumerate(outcomes, 1):
         yield trial, outcome
-        done += trial.seconds
+        done += trial.seconds or 1
         seconds_left = (time.monotonic() - start) * (total - done) / done
         on_progress(done / total, f"{len(todo) - count} to go, {duration(seconds_left)} left")
 
@@ -118,8 +122,7 @@ def _with_progress(
 def _unpack(archive: bytes, trial: Trial) -> None:
     run = run_of(trial, runs_folder())
     if not run.folder.exists():
-        with drafting(run.folder) as draft:
-            zipfile.ZipFile(io.BytesIO(archive)).extractall(draft)
+        unpack(archive, run)
 
 
 def collect(outcomes: Iterator[tuple[Trial, Outcome]], results: Results, folder: Path) -> None:

@@ -1,0 +1,81 @@
+"""Notes how an environment's episodes went, and keeps some of them as replays, until `Watched` takes them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from game.core.batch import GameBatch
+from game.core.kernel import Array
+from game.core.settings import Settings
+from game.core.view import PLAYING
+from game.options.fields import SEED
+from game.session.replay import MOST_TURNS
+
+FILMED = 0  # the one game of a batch whose actions are kept
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What the environments of one run must share."""
+
+    settings: Settings
+    encoding: str
+    hide: tuple[str, ...]
+    reward: tuple[str, ...]
+    opponents: tuple[str, ...]  # by seat, from seat 1
+
+
+@dataclass
+class Episodes:
+    """What has happened since it was last taken."""
+
+    steps: int = 0
+    outcomes: list[dict[str, Array]] = field(default_factory=list)  # the measures and `ending` of some episodes each
+    game: tuple[int, bytes] | None = None  # the seed and the actions of the latest that was filmed
+    masked: bool = False  # the learner asked for the action mask
+
+
+class Recorder:
+    def __init__(self, batch: GameBatch) -> None:
+        self.batch = batch
+        self.episodes = Episodes()
+        self.actions = bytearray()  # of the filmed game, by turn and seat
+        self._seed: int | None = None  # unknown for a game that began before we did
+        self._seat_0 = np.zeros_like(batch.all_games)
+        self._turns = batch.states["turn"]
+        self._turns_taken = int(self._turns.sum())  # those of unfinished games that have been counted
+
+    def before_reset(self, games: Array, seeds: Array) -> None:
+        """An episode is over when it is reset, whether the rules ended it or a wrapper did."""
+        if not len(games):
+            return
+        self._note(games)
+        if games[0] == FILMED:
+            seeds[0] &= SEED.high  # all that a replay holds
+            self._seed = int(seeds[0])
+            self.actions.clear()
+
+    def _note(self, games: Array) -> None:
+        batch = self.batch
+        turns = self._turns[games]
+        self.episodes.steps += int(turns.sum())
+        played = games if turns.all() else games[turns > 0]
+        if not len(played):
+            return
+        outcome = {name: values[played] for name, values in batch.engine.measure(batch.states, self._seat_0).items()}
+        outcome["ending"] = batch.endings[played, 0]
+        self.episodes.outcomes.append(outcome)
+        if played[0] == FILMED and self._seed is not None and turns[0] <= MOST_TURNS:
+            self.episodes.game = (self._seed, bytes(self.actions))
+
+    def take(self, last: bool) -> Episodes:
+        """The last time, that includes episodes that have ended and were never reset."""
+        unfinished = int(self._turns.sum())
+        steps = self.episodes.steps + unfinished - self._turns_taken
+        self._turns_taken = unfinished
+        if last:
+            self._note(np.flatnonzero(self.batch.endings[:, 0] != PLAYING))
+        taken = self.episodes
+        taken.steps = steps
+        self.episodes = Episodes()
+        return taken

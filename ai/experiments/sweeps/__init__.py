@@ -1,0 +1,1 @@
+"""Trains arms over seeds, keeps their results, and reports on them."""

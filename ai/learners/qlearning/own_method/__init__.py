@@ -1,0 +1,1 @@
+"""An exploration method from a file that the user names."""

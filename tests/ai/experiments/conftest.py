@@ -1,0 +1,18 @@
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ai.experiments.sweeps import running
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """A thread in place of worker processes, which are slow to start."""
+
+    @contextlib.contextmanager
+    def one_thread(*_):
+        with ThreadPoolExecutor(1) as executor:
+            yield executor, 1
+
+    monkeypatch.setattr(running, "workers", one_thread)
