@@ -13,7 +13,7 @@ from game.core.players import Registry
 from game.core.settings import Settings
 from game.options.errors import pick, plain
 from game.scores.protocol import EXPERIENCE_LEVELS
-from game.scores.store import Scores, people_in, placeholders, set_seeds
+from game.scores.store import RecordedSet, Scores, people_in, placeholders, set_seeds
 from game.session.conditions import Conditions
 from game.session.pace import PACES
 
@@ -33,6 +33,7 @@ class Standing:
     unfinished: int = 0  # games that were cut off
     unplayed: int = 0  # games of the set that are still to begin
     people: int = 1
+    about: str = ""  # a bot's style and aids
 
     @property
     def is_whole(self) -> bool:
@@ -40,7 +41,7 @@ class Standing:
 
     @property
     def note(self) -> str:
-        notes = []
+        notes = [self.about] if self.about else []
         if self.kind == "person" and self.level:
             notes.append(self.level)
         if self.kind == "group":
@@ -56,8 +57,8 @@ class Standing:
 
 _SUMS = """count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(score * score) AS square,
     avg(won) AS won, avg(fill) AS fill"""
-_BY_SET = f"""SELECT sets.person, level, attempt, size, {_SUMS}
-    FROM sets JOIN games ON set_id = sets.id WHERE sets.terms IN ({{keys}}) GROUP BY sets.id"""
+_SETS = f"SELECT sets.person, level, attempt, size, {_SUMS} FROM sets JOIN games ON set_id = sets.id"
+_BY_SET = f"{_SETS} WHERE sets.terms IN ({{keys}}) GROUP BY sets.id"
 _BY_PERSON = f"""SELECT person, '' AS level, 1 AS attempt, count(*) AS size, {_SUMS}
     FROM games WHERE kind = 'line' AND terms IN ({{keys}}) GROUP BY person"""
 
@@ -94,6 +95,12 @@ def recorded(scores: Scores, conditions: Conditions) -> list[Standing]:
     return _people(scores, conditions, "set", _BY_SET)
 
 
+def set_standing(scores: Scores, of_set: RecordedSet) -> Standing:
+    with scores.reading() as db:
+        row = db.execute(f"{_SETS} WHERE sets.id = ?", (of_set.id,)).fetchone()
+    return _person(row, of_set.person.label, of_set.conditions.settings)
+
+
 def _group(level: str, members: Sequence[Standing]) -> Standing:
     means = np.array([person.mean for person in members])
     return Standing(
@@ -120,7 +127,20 @@ def bot_standing(registry: Registry, name: str, conditions: Conditions, games: i
     rivals = [registry.load(rival, settings) for rival in conditions.rivals]
     results = evaluate(settings, registry.load(name, settings), rivals, np.array(set_seeds(games)))
     means = results.means()
-    return Standing(name, "bot", games, means[settings.score], interval(results.measures[settings.score]), means)
+    bounds = interval(results.measures[settings.score])
+    return Standing(name, "bot", games, means[settings.score], bounds, means, about=registry.about(name, settings))
+
+
+def place_among(person: Standing, bots: Sequence[Standing]) -> str:
+    """In words, by the means alone."""
+    above = sorted((bot for bot in bots if bot.mean > person.mean), key=lambda bot: bot.mean)
+    below = sorted((bot for bot in bots if bot.mean < person.mean), key=lambda bot: -bot.mean)
+    parts = []
+    if below:
+        parts.append(f"ahead of {below[0].name}")
+    if above:
+        parts.append(f"behind {above[0].name}")
+    return f"Place {len(above) + 1} of {len(bots) + 1}: {', '.join(parts) or 'level with every bot'}"
 
 
 def seeds_played(people: Sequence[Standing]) -> int:

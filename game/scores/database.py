@@ -75,7 +75,14 @@ def _add_aliases(db: sqlite3.Connection) -> sqlite3.Connection:
     return db
 
 
-FORMAT = Format("score database", (_add_aliases,))
+def _add_ladder(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Version 3 knows which match of a ladder a game was. Both columns are NULL for any other game."""
+    db.execute("ALTER TABLE games ADD COLUMN rung TEXT")
+    db.execute("ALTER TABLE games ADD COLUMN knockouts INTEGER")
+    return db
+
+
+FORMAT = Format("score database", (_add_aliases, _add_ladder))
 
 
 @contextlib.contextmanager

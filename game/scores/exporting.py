@@ -12,7 +12,7 @@ from game.storage.spreadsheet import Text, write_csv
 COLUMNS = (
     "game_id", "person_id", "name", "kind", "level", "attempt", "number", "game", "rules", "size", "maze", "opponents",
     "pace", "step_limit", "seed", "started", "ending", "score", "won", "turns", "fill", "rules_version",
-    "opponent_editions",
+    "opponent_editions", "map", "rung",
 )  # fmt: skip
 
 
@@ -27,6 +27,7 @@ def _row(scores: Scores, game: sqlite3.Row, person: Person) -> list[object]:
         "number": None if game["number"] is None else game["number"] + 1,
         "opponents": Text(", ".join(conditions.rivals)) if conditions.rivals else None,
         "opponent_editions": Text(", ".join(conditions.editions)) if any(conditions.editions) else None,
+        "map": Text(conditions.settings.map_name) if conditions.settings.stored().get("map") else None,
         "pace": conditions.pace,
         "step_limit": conditions.length.steps or None,
         "ending": game["ending"] or "unfinished",

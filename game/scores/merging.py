@@ -17,7 +17,8 @@ from game.session.conditions import read_conditions
 _COLUMNS = {
     "people": "id, name",
     "sets": "id, person, level, terms, size, attempt, started",
-    "games": "id, person, kind, terms, set_id, number, seed, player, started, ending, score, won, turns, fill",
+    "games": """id, person, kind, terms, set_id, number, seed, player, started, ending, score, won, turns, fill,
+        rung, knockouts""",
 }
 
 

@@ -36,7 +36,8 @@ class Saver:
             person = self.recorded.person if self.recorded else self.scores.person(spec.seats[player].name)
             place = (self.recorded.id, self.session.number) if self.recorded else None
             seed = self.session.match.setup.seed
-            self._game_ids[player] = self.scores.begin(person, spec.kind, spec.conditions(player), seed, player, place)
+            conditions = spec.conditions(player)
+            self._game_ids[player] = self.scores.begin(person, spec.kind, conditions, seed, player, place, spec.rung)
         return self._game_ids[player]
 
     def begin(self) -> None:
@@ -57,5 +58,5 @@ class Saver:
             else:
                 is_due = match.over or not match.playing(player) or (leaving and player in self._game_ids)
             if is_due:
-                self.scores.finish(self._game_id(player), match, player)
+                self.scores.finish(self._game_id(player), match, player, bool(self.session.spec.rung))
                 self._saved_turns[player] = match.turn

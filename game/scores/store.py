@@ -65,7 +65,7 @@ class SavedGame:
     player: int
 
 
-def result_columns(match: Match, player: int) -> dict[str, Any]:
+def result_columns(match: Match, player: int, on_ladder: bool = False) -> dict[str, Any]:
     outcome = match.outcome(player)
     return {
         "ending": outcome.ending,
@@ -73,6 +73,7 @@ def result_columns(match: Match, player: int) -> dict[str, Any]:
         "won": int(outcome.won),
         "turns": outcome.turns,
         "fill": outcome.measures.get("fill"),
+        "knockouts": match.knockouts(player) if on_ladder else None,
     }
 
 
@@ -202,6 +203,7 @@ class Scores:
         seed: int,
         player: int = 0,
         place: tuple[str, int] | None = None,
+        rung: str | None = None,
     ) -> str:
         """Saves that a game has started, and returns its id. `place` is its set and its number there."""
         set_id, number = place or (None, None)
@@ -214,6 +216,7 @@ class Scores:
             "number": number,
             "seed": seed,
             "player": player,
+            "rung": rung,
             "started": time.time(),
         }
         with self.writing() as db:
@@ -224,8 +227,8 @@ class Scores:
                 number_attempts(db, person.id)
         return str(row["id"])
 
-    def finish(self, game: str, match: Match, player: int) -> None:
-        columns = result_columns(match, player)
+    def finish(self, game: str, match: Match, player: int, on_ladder: bool = False) -> None:
+        columns = result_columns(match, player, on_ladder)
         with self.writing() as db:
             changes = ", ".join(f"{name} = ?" for name in columns)
             if not db.execute(f"UPDATE games SET {changes} WHERE id = ?", (*columns.values(), game)).rowcount:

@@ -71,6 +71,6 @@ def _verify_result(claim: Claim, conditions: Conditions) -> None:
     if (setup.settings, setup.seed, setup.length, len(setup.names)) != claimed:
         raise ValueError("its replay is of another game")
     match = rerun(replay, _scripted_rivals(game, conditions))
-    for name, value in result_columns(match, game["player"]).items():
+    for name, value in result_columns(match, game["player"], game["rung"] is not None).items():
         if game[name] != value:
             raise ValueError(f"its replay gives {name} {value}, not {game[name]}")

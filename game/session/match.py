@@ -1,7 +1,7 @@
 """One game in progress, with a record of its actions. In a race each player has a board, made from the same seed."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,12 +54,52 @@ class Match:
         """What the player does if given no order."""
         return int(self.batch.engine.default_action(self.view(player))[0])
 
+    def _trial(self, player: int, actions: Sequence[int]) -> Iterator["Match"]:
+        """A copy of the match after each of these actions in turn, while the others give no orders."""
+        trial = self.copy()
+        nobody = [None] * len(self.setup.names)
+        for action in actions:
+            trial.play(trial.choices(nobody, {player: action}))
+            yield trial
+
     def would_move(self, player: int, action: int) -> bool:
         """Whether the action would take the player to another tile."""
-        trial = self.copy()
-        trial.batch.actions[self.place(player)] = action
-        trial.batch.step(trial.batch.all_games)
-        return trial.position(player) != self.position(player)
+        return next(self._trial(player, [action])).position(player) != self.position(player)
+
+    def would_matter(self, player: int, action: int) -> bool:
+        """Whether the action would do anything that giving no order would not."""
+        ordered = next(self._trial(player, [action]))
+        left_alone = next(self._trial(player, [self.default_action(player)]))
+        return ordered.batch.states.tobytes() != left_alone.batch.states.tobytes()
+
+    def can_walk(self, player: int, route: Sequence[int]) -> bool:
+        """Whether no move of the route is blocked, and the player lives to make the last. A kick is not blocked."""
+        for made, trial in enumerate(self._trial(player, route), 1):
+            if trial.last_events(player, "blocked") or (made < len(route) and not trial.playing(player)):
+                return False
+        return True
+
+    def last_events(self, player: int, event: str) -> int:
+        """How often the event happened to the player in the last turn. 0 in a game that has no such event."""
+        if event not in self.settings.events:
+            return 0
+        return int(self.batch.events[self.place(player)][self.settings.events.index(event)])
+
+    def killers(self, player: int) -> list[int]:
+        """Those on the player's board who caused their death, which may include themselves."""
+        if not self.settings.has_opponents:
+            return []
+        bits = int(self.batch.states["killers"][self.place(player)])
+        return [seat for seat in range(self.batch.seats) if bits >> seat & 1]
+
+    def knockouts(self, player: int) -> int:
+        """In the whole game, which it plays through again."""
+        again = Match(self.setup)
+        total = 0
+        for actions in self.replay().actions:
+            again.play(actions)
+            total += again.last_events(player, "kill")
+        return total
 
     def score(self, player: int) -> int:
         return int(self.batch.scores[self.place(player)])

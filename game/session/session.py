@@ -11,7 +11,9 @@ from game.core.settings import Settings
 from game.options.errors import UserError, plain
 from game.session.conditions import Conditions
 from game.session.match import Match
+from game.session.pace import PACES, TURN_BY_TURN
 from game.session.replay import Length, Setup
+from game.session.seeds import roomy_seed
 from game.storage.names import tidy_name
 
 HUMAN = "human"
@@ -24,6 +26,7 @@ SCORED_KINDS = ("line", "set")
 class Seat:
     name: str
     player: Player | None = None  # None for a person
+    about: str = ""  # a bot's style and aids
 
     @property
     def edition(self) -> str:
@@ -45,6 +48,7 @@ class SessionSpec:
     set_seeds: tuple[int, ...] = ()  # for a set, each of its games' seeds
     first_number: int = 0  # and the place in it to go on from
     start: Match | None = None  # for a takeover
+    rung: str | None = None  # its id, for a match on a ladder
 
     @property
     def people(self) -> list[int]:
@@ -54,6 +58,20 @@ class SessionSpec:
     def scored(self) -> bool:
         """Whether it makes a baseline: then no hints are shown, and a game that is left counts."""
         return self.kind in SCORED_KINDS
+
+    @property
+    def turns_a_second(self) -> float:
+        return self.settings.pace * PACES[self.pace]
+
+    @property
+    def corners(self) -> bool:
+        """Whether people get `Cornering`.
+
+        Baselines under a first version of the rules were recorded without it, and must stay comparable.
+        """
+        if self.settings.steers or self.pace == TURN_BY_TURN:
+            return False
+        return not self.length.measured or self.settings.rules_version > 1
 
     def conditions(self, player: int) -> Conditions:
         rivals = [seat for index, seat in enumerate(self.seats) if index != player]
@@ -75,14 +93,38 @@ def measured_session(name: str, conditions: Conditions, kind: str) -> SessionSpe
     return SessionSpec(conditions.settings, seats, conditions.pace, kind, conditions.length)
 
 
+def how_to_play(settings: Settings, race_steps: int = 0) -> list[str]:
+    """A race has its own way to win."""
+    if not race_steps:
+        return list(settings.how_to_play())
+    race = f"In a race each player has a board with the same maze, and the higher score after {race_steps} steps wins."
+    rest = [sentence for sentence in settings.how_to_play() if "to win" not in sentence]
+    return [race, *rest, "Whoever crashes keeps their score."]
+
+
+def bot_seat(registry: Registry, name: str, settings: Settings) -> Seat:
+    return Seat(registry.title(name, settings), registry.load(name, settings), registry.about(name, settings))
+
+
+def cast(registry: Registry, settings: Settings, names: Sequence[str]) -> list[str]:
+    """The names, with a level that has several seats replaced by its characters."""
+    chosen = list(names)
+    for name in dict.fromkeys(map(plain, names)):
+        places = [place for place, other in enumerate(names) if plain(other) == name]
+        if name != HUMAN and len(places) > 1 and name in registry.shipped(settings):
+            for place, rival in zip(places, registry.rivals(name, settings, len(places)), strict=True):
+                chosen[place] = rival
+    return chosen
+
+
 def seat_players(registry: Registry, settings: Settings, names: Sequence[str], person: str) -> list[Seat]:
     seats: list[Seat] = []
-    for name in names:
+    for name in cast(registry, settings, names):
         if plain(name) == HUMAN:
             earlier = sum(seat.player is None for seat in seats)
             seats.append(Seat(f"Player {earlier + 1}" if earlier else person))
         else:
-            seats.append(Seat(registry.title(name, settings), registry.load(name, settings)))
+            seats.append(bot_seat(registry, name, settings))
     return seats
 
 
@@ -104,7 +146,7 @@ def quick_session(
     person: str,
     seed: int | None,
 ) -> SessionSpec:
-    """The window's usual game, or the paper's if one of the players can only play that."""
+    """The window's usual game, or the paper's if one of the players can only play that, or is to play alone."""
 
     def spec(settings: Settings) -> SessionSpec:
         chosen = list(names or usual_players(registry, settings))
@@ -115,8 +157,14 @@ def quick_session(
         seats = seat_players(registry, settings, chosen, person)
         return casual_session(settings, seats, seed=seed, wins=settings.rounds)
 
-    with contextlib.suppress(UserError):
-        return spec(kind.of({**kind.for_fun, **asked}))
+    usual = {**kind.for_fun, **asked}
+    papers_rules = {name: value for name, value in usual.items() if name != "rules" or name in asked}
+    tries = [usual, {"seats": 2, **usual}, papers_rules]  # a map may have starts for only two
+    if names and len(names) == 1 and not kind().has_opponents:
+        tries = [papers_rules]
+    for values in tries:
+        with contextlib.suppress(UserError):
+            return spec(kind.of(values))
     return spec(kind.of(asked))
 
 
@@ -149,6 +197,8 @@ class Session:
             return self.spec.set_seeds[self.number]
         if self.spec.seed is not None and self.number == 0:
             return self.spec.seed
+        if self.spec.people and self.spec.settings.steers and not self.spec.length.measured:
+            return roomy_seed(self.spec.settings, self.spec.turns_a_second)
         return fresh_seed()
 
     def _new_match(self) -> Match:

@@ -75,13 +75,17 @@ class Steering:
             self.queued.popleft()
         if self.queued:
             return self.queued[0]
-        repeating = [action for action, since in self.held.items() if now - since >= self.repeat_after]
-        return next((action for action in reversed(repeating) if action != reverse), None)
+        return next((action for action in self._repeating(now) if action != reverse), None)
+
+    def _repeating(self, now: float) -> list[int]:
+        """The latest press first."""
+        return [action for action, since in reversed(self.held.items()) if now - since >= self.repeat_after]
 
     def keep_last_press(self) -> None:
         while len(self.queued) > 1:
             self.queued.popleft()
 
-    def used(self) -> None:
-        if self.queued:
+    def used(self, order: int | None) -> None:
+        """A turn has been played with this order."""
+        if self.queued and self.queued[0] == order:
             self.queued.popleft()

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from game.core.kernel import Array
+from game.session.cornering import Cornering
 from game.session.external_turns import ExternalTurns, InBackground
 from game.session.match import Match
-from game.session.pace import PACES, TURN_BY_TURN
+from game.session.pace import TURN_BY_TURN
 from game.session.session import Session
 from game.session.steering import Steering
 
@@ -35,18 +36,22 @@ class TurnLoop:
         self.session = session
         self.hooks = hooks
         self.turn_by_turn = session.spec.pace == TURN_BY_TURN
-        repeat_after = REPEAT_AFTER_TURN_BY_TURN if self.turn_by_turn else REPEAT_AFTER
-        self.steering = {player: Steering(session.spec.settings, repeat_after) for player in session.spec.people}
         self.external_turns = ExternalTurns(session.players, in_background)
         self._start()
 
+    def _steering_for(self, player: int) -> Steering:
+        if self.session.spec.corners:
+            return Cornering(self.match, player)
+        return Steering(self.match.settings, REPEAT_AFTER_TURN_BY_TURN if self.turn_by_turn else REPEAT_AFTER)
+
     def _start(self) -> None:
+        self.steering = {player: self._steering_for(player) for player in self.session.spec.people}
+        self.ended_at: dict[int, int] = {}  # the turn, for each person whose game is over
         self.now = 0.0  # seconds
         self.progress = 1.0  # from the last turn towards the next, which is due at 1
         self.countdown = 0.0 if self.turn_by_turn else 3 * COUNT_SECONDS
         self.skipping = False
         self._since_end = 0.0
-        self.release_controls()
         self.external_turns.ask(self.match)
 
     def next_game(self, afresh: bool = False) -> None:
@@ -75,7 +80,17 @@ class TurnLoop:
     @property
     def pace(self) -> float:
         """Turns a second, when not hurrying."""
-        return self.match.settings.pace * PACES[self.session.spec.pace]
+        return self.session.spec.turns_a_second
+
+    @property
+    def seconds_to_turn(self) -> float:
+        return max(1 - self.progress, 0) / self.pace
+
+    @property
+    def is_settled(self) -> bool:
+        """Nobody on a ladder has to watch the bots play out a match that they have lost."""
+        is_lost = self.session.spec.rung and self.match.settings.has_opponents and not self.people_playing
+        return bool(is_lost) or self.match.over
 
     @property
     def result_is_due(self) -> bool:
@@ -87,6 +102,12 @@ class TurnLoop:
             return []
         orders = self._people_orders()
         return [player for player in self.people_playing if player not in orders]
+
+    def coming_order(self, player: int) -> int | None:
+        """What the person will do in the next turn, if their keys stay as they are."""
+        if self.countdown > 0 or self.match.over or not self.match.playing(player):
+            return None
+        return self.steering[player].order(self.match.default_action(player), self.now + self.seconds_to_turn)
 
     def release_controls(self) -> None:
         for steering in self.steering.values():
@@ -104,7 +125,7 @@ class TurnLoop:
         self._pass_time(seconds)
         if self.countdown > 0:
             self._count_down(seconds)
-        elif self.match.over:
+        elif self.is_settled:
             self._since_end += seconds
         elif self.skipping:
             for _ in range(SKIPPED_TURNS):
@@ -114,7 +135,7 @@ class TurnLoop:
 
     def _pass_time(self, seconds: float) -> None:
         turns = seconds * self.pace
-        if self.steering and not self.people_playing and not self.match.over:
+        if self.steering and not self.people_playing and not self.is_settled:
             turns *= HURRY
         self.now += seconds
         self.progress = min(self.progress, 1) + turns
@@ -143,8 +164,11 @@ class TurnLoop:
         orders = self._people_orders() | self.external_turns.orders()
         self.hooks.play_turn(match.choices(self.session.players, orders))
         self.progress = min(max(self.progress - 1, 0), MOST_LATENESS)  # kept, so that the pace is exact
-        for steering in self.steering.values():
-            steering.used()
+        for player, steering in self.steering.items():
+            steering.used(orders.get(player))
+        for player in playing_before:
+            if not match.playing(player):
+                self.ended_at[player] = match.turn
         if match.over:
             self.session.count_win()
         if match.over or playing_before != self.people_playing:

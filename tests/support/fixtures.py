@@ -1,11 +1,19 @@
 """Fills a saves folder, and knows the way to every screen."""
 
+import dataclasses
+import functools
+
+from ai.agents.registry import PlayerRegistry
+from game.bomberman.settings import Bomberman
 from game.core.players import Script
 from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.session.conditions import Conditions
+from game.session.ladder import ladder_session, rungs
 from game.session.session import Session
 from game.snake.settings import Snake
+from game.ui.screens import lobby
+from game.ui.screens.set_result import SetResult
 
 from commands import TINY_PPO, TINY_QLEARNING, report
 
@@ -30,6 +38,32 @@ def record(scores, name, script="dodger", level="novice", conditions=SMALL, game
     return made
 
 
+def win_first_rung(scores, name):
+    """A script stands in for the person. Returns the session."""
+    registry = PlayerRegistry()
+    spec = ladder_session(registry, rungs(registry, Bomberman)[0], name)
+    session = Session(dataclasses.replace(spec, seed=1))
+    players = [Script(spec.settings, "scripted"), *session.players[1:]]
+    while not session.match.over:
+        session.match.play(session.match.choices(players, {}))
+    assert session.match.winners() == [0]
+    Saver(session, scores).save()
+    return session
+
+
+def _lose_a_match(person):
+    person.screen.countdown = 0
+    person.press("space")
+    person.until(lambda: person.where == "Result" or person.screen.update(0.2), each=0)
+    person.wait(0.4, each=0.2)
+
+
+def _open_set_result(person):
+    for recorded in Scores().sets()[-1:]:
+        person.open(functools.partial(SetResult, recorded=recorded))
+        person.catch_up()
+
+
 def furnish():
     """Two runs, a saved bot, and two people's sets, of which one is left part way."""
     report(f"train {TINY_QLEARNING} --name thesis")
@@ -39,12 +73,27 @@ def furnish():
     record(Scores(), "Zoë", level="experienced", stop_after=2)
 
 
-# From Home: keys to press, and in brackets, spots to click.
+def _choose_rules(rules, person):
+    if person.screen.settings.rules != rules:
+        person.click("Rules")
+
+
+SHORT_CUTS = {
+    "<lose>": _lose_a_match,
+    "<set>": _open_set_result,
+    "<duel>": functools.partial(_choose_rules, "duel"),
+    "<solo>": functools.partial(_choose_rules, "solo"),
+}
+# From Home: keys to press, in brackets spots to click, and short cuts past the playing of games.
 WAYS = {
     "Home": "",
     "Commands": "f1",
     "Lobby": "p",
-    "Lobby for a race": "p [Game]",
+    "Lobby for a duel": "p [Game] <duel>",
+    "Lobby for a race": "p [Game] <solo>",
+    "Ladder": "p l",
+    "Snake's ladder": "p l [Game]",
+    "Play": "p [Start]",
     "Bomberman": "b h v",
     "Snake": "s h",
     "Paused": "b esc",
@@ -63,19 +112,25 @@ WAYS = {
     "People": "l [page] [page]",
     "Record": "l r",
     "Briefing": "l r [Begin]",
+    "SetResult": "<set>",
     "Replays": "r",
     "ReplayScreen": "r enter",
     "Settings": "o",
     "A new key": "o [bomb_0]",
+    "Result": "b <lose>",
+    "LastSeconds": "b <lose> f",
 }
 
 
 def go_to(person, screen):
     while len(person.window.stack) > 1:
         person.window.pop()
+    lobby.MEMORIES.clear()
     person.settle()
     for step in WAYS[screen].split():
-        if step.startswith("["):
+        if step in SHORT_CUTS:
+            SHORT_CUTS[step](person)
+        elif step.startswith("["):
             person.click(step.strip("[]").replace("_", " "))
         else:
             person.press(step)

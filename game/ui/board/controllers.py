@@ -4,6 +4,7 @@ import functools
 
 import pygame
 
+from game.session.steering import Steering
 from game.session.turn_loop import TurnLoop
 from game.ui.board.stage import Stage
 from game.ui.input.controls import control_of
@@ -22,8 +23,12 @@ class Controllers:
         self.loop = loop
         self.preferences = preferences
         self.people = list(loop.steering)
-        self.steering = list(loop.steering.values())
         self.dragging = False
+
+    @property
+    def steering(self) -> list[Steering]:
+        """By person."""
+        return list(self.loop.steering.values())
 
     def take(self, event: pygame.Event, stage: Stage, pointer: Point) -> bool:
         """Returns whether the event was someone's control."""

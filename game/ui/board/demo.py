@@ -5,9 +5,10 @@ import itertools
 from game.catalog import GAMES
 from game.core.players import Registry
 from game.core.rng import fresh_seed
+from game.session.ladder import arenas, strongest
 from game.session.match import Match
 from game.session.replay import Setup
-from game.session.session import warm_up
+from game.session.session import seat_players, warm_up
 from game.ui.board.stage import Stage
 
 TURNS = 300  # before the other game has its turn
@@ -18,16 +19,18 @@ class Demo:
         games = []
         for kind in GAMES.values():
             settings = kind.of(kind.for_fun)
-            name = (registry.shipped(settings) or ["scripted"])[-1]
-            player = registry.load(name, settings)
-            warm_up(settings, [player])
-            games.append((settings, name, player))
+            name = strongest(registry, settings) or "scripted"
+            seats = seat_players(registry, settings, [name] * settings.per_board, "")
+            warm_up(settings, [seat.player for seat in seats])
+            boards = itertools.cycle(arenas(settings))
+            games.append((boards, name, registry.about(name, settings), seats))
         self._games = itertools.cycle(games)
         self._next()
 
     def _next(self) -> None:
-        settings, self.name, self._player = next(self._games)
-        self.stage = Stage(Match(Setup(settings, fresh_seed(), (self.name,) * settings.per_board)))
+        boards, self.name, self.about, seats = next(self._games)
+        self._players = [seat.player for seat in seats]
+        self.stage = Stage(Match(Setup(next(boards), fresh_seed(), tuple(seat.name for seat in seats))))
 
     def update(self, seconds: float) -> None:
         match = self.stage.match
@@ -35,4 +38,4 @@ class Demo:
             if match.over or match.turn >= TURNS:
                 self._next()
             else:
-                self.stage.play_on_time(match.choices([self._player] * match.settings.per_board, {}))
+                self.stage.play_on_time(match.choices(self._players, {}))

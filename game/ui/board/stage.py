@@ -1,23 +1,27 @@
 """A match on show: its boards, gliding from one turn to the next, and its players' cards."""
 
 import importlib
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from game.core.kernel import Array
 from game.core.settings import Settings
 from game.options.formatting import signed
 from game.session.match import Match
+from game.ui.board.layout import arrange
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
-from game.ui.toolkit.grid import Grid, Scene
-from game.ui.toolkit.theme import FAINT, GAP, LINE, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TITLE, WARN, Colour
+from game.ui.toolkit.grid import Grid, Hinting, Pose, Posed, Scene, Themed, Timed
+from game.ui.toolkit.theme import FAINT, LINE, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TINY, TITLE, WARN, Colour
 
-CARD = 54
+ABOUT_LINE = 15
+CARD_LINES = 40  # the height of a card's name and details
 
 
 def scene_for(settings: Settings, board: int) -> Scene:
-    return importlib.import_module(f"game.{settings.game}.drawing").Scene(board)
+    scene: Scene = importlib.import_module(f"game.{settings.game}.drawing").Scene(board)
+    if isinstance(scene, Themed):
+        scene.set_theme(settings)
+    return scene
 
 
 class Stage:
@@ -25,6 +29,9 @@ class Stage:
         self.scenes = [scene_for(match.settings, board) for board in range(match.setup.boards)]
         self.grids: dict[int, Grid] = {}  # where each board was last drawn
         self.tints: dict[int, Callable[[Canvas, Grid], None]] = {}  # by board; drawn between ground and pieces
+        self.abouts: Sequence[str] = ()  # by player: a bot's style and aids
+        self.featured: int | None = None  # the board to draw larger
+        self.hints = False
         self.now = 0.0
         self.show(match)
 
@@ -67,6 +74,30 @@ class Stage:
         if tint := self.tints.get(board):
             tint(canvas, grid)
         scene.draw(canvas, grid, before, after, glide, self.now, calm)
+        if self.hints and isinstance(scene, Hinting):
+            scene.draw_hints(canvas, grid, after)
+
+    def pose(self, poses: Mapping[int, Pose]) -> None:
+        """Draws these players here, and not where their glide would put them."""
+        for player, pose in poses.items():
+            board, seat = self.match.place(player)
+            scene = self.scenes[board]
+            if isinstance(scene, Posed):
+                scene.poses[seat] = pose
+
+    def colour(self, player: int) -> Colour:
+        board, seat = self.match.place(player)
+        return self.scenes[board].colour(seat)
+
+    def draw_portrait(self, canvas: Canvas, box: Box, player: int) -> None:
+        board, seat = self.match.place(player)
+        self.scenes[board].draw_portrait(canvas, box, seat)
+
+    def deadline(self) -> int:
+        """The turn that the clock counts down to; 0 for none."""
+        scene = self.scenes[0]
+        of_rules = scene.deadline(self.match.batch.states[0]) if isinstance(scene, Timed) else 0
+        return self.match.setup.length.steps or of_rules
 
     def alert(self, player: int = 0) -> str:
         board, _ = self.match.place(player)
@@ -87,7 +118,7 @@ class Stage:
         scene = self.scenes[board]
         out = not match.playing(player) and player not in match.winners()
         canvas.fill(box, ground, RADIUS)
-        inside = box.inset(10, 0).centred(box.w - 20, 40)
+        inside = self._draw_about(canvas, box.inset(10, 0), player).centred(box.w - 20, CARD_LINES)
         scene.draw_portrait(canvas, inside.cut_left(38, 8), seat)
         top, bottom = inside.rows(1.15, 1, gap=0)
         score = signed(str(match.score(player)))
@@ -100,6 +131,16 @@ class Stage:
         words = note or (match.outcome(player).ending if out else scene.details(match.batch.states[board], seat))
         canvas.text(words, bottom, SMALL, MUTED)
 
+    def _draw_about(self, canvas: Canvas, box: Box, player: int) -> Box:
+        """In as many lines as the card has room for. Returns the room that is left."""
+        about = self.abouts[player] if self.abouts else ""
+        lines = canvas.lines(about, box.w, TINY)[: max(int((box.h - CARD_LINES - 10) // ABOUT_LINE), 0)]
+        if lines:
+            room = box.cut_bottom(len(lines) * ABOUT_LINE + 7)
+            for line in lines:
+                canvas.text(line, room.cut_top(ABOUT_LINE), TINY, MUTED)
+        return box
+
     def draw_with_cards(
         self,
         canvas: Canvas,
@@ -109,35 +150,11 @@ class Stage:
         wins: Sequence[int] = (),
         needed: int = 0,
     ) -> None:
-        """Two boards go side by side or one above the other, whichever leaves them larger."""
         batch = self.match.batch
-        shares = [1] * len(self.scenes)
         aspect = int(batch.states["width"][0]) / int(batch.states["height"][0])
-        layouts = (
-            [arrange(cell, aspect, batch.seats) for cell in cells]
-            for cells in (box.columns(*shares), box.rows(*shares))
-        )
-
-        def board_height(layout: list[tuple[Box, list[Box]]]) -> float:
-            room, _ = layout[0]
-            return min(room.w / aspect, room.h)
-
-        for board, (room, cards) in enumerate(max(layouts, key=board_height)):
-            for player, card in enumerate(cards[: batch.seats], board * batch.seats):
+        for board, place in enumerate(arrange(box, aspect, batch.seats, len(self.scenes), self.featured)):
+            for player, card in enumerate(place.cards, board * batch.seats):
                 note = notes[player] if notes else ""
                 won = wins[player] if wins else 0
                 self.draw_card(canvas, card, player, note, (won, needed))
-            self.draw(canvas, room, calm, board)
-
-
-def arrange(box: Box, aspect: float, players: int) -> tuple[Box, list[Box]]:
-    """Room for a board, and for its players' cards beside it or above it."""
-    if players > 1 and min((box.w - 250) / aspect, box.h) >= min(box.w / aspect, box.h - 2 * CARD):
-        room = box.centred(min(box.h * aspect + 250, box.w), min(box.h, (box.w - 250) / aspect))
-        column = room.cut_left(238, GAP)
-        return room, [column.cut_top(CARD + 8, 8) for _ in range(players)]
-    lines = 2 if players > 2 else 1
-    height = min(box.h - lines * (CARD + 8), box.w / aspect)
-    room = box.centred(max(height * aspect, min(box.w, 420 if players > 1 else 0)), height + lines * (CARD + 8))
-    shares = [1] * math.ceil(players / lines)
-    return room, [card for _ in range(lines) for card in room.cut_top(CARD, 8).columns(*shares)]
+            self.draw(canvas, place.board, calm, board)

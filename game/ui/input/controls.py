@@ -40,18 +40,23 @@ def control_of(event: pygame.Event, preferences: Preferences, people: int) -> tu
     return None
 
 
-def describe_controls(
-    preferences: Preferences, person: int, actions: tuple[str, ...], waits: bool, device: str = "keyboard"
-) -> str:
-    """`waits` is whether the game goes turn by turn, so that waiting needs a control."""
+def control_names(preferences: Preferences, person: int, device: str) -> dict[str, str]:
+    """What to press to move, to bomb and to wait."""
     keys = {control: key_name(code) for control, code in preferences.keys[person].items()}
     moves = " ".join(keys[control] for control in CONTROLS[:4])
     if moves.count("Num ") == 4:
         moves = "Num " + moves.replace("Num ", "")
-    names = {
+    return {
         "keyboard": {"move": moves, "bomb": keys["bomb"], "wait": keys["wait"]},
         "gamepad": {"move": "Stick or cross"} | {control: button for button, control in _PAD_CONTROLS.items()},
         "mouse": {"move": "Mouse", "bomb": "right click", "wait": "middle click"},
     }[device]
+
+
+def describe_controls(
+    preferences: Preferences, person: int, actions: tuple[str, ...], waits: bool, device: str = "keyboard"
+) -> str:
+    """`waits` is whether the game goes turn by turn, so that waiting needs a control."""
+    names = control_names(preferences, person, device)
     others = [control for control in (("bomb", "wait") if waits else ("bomb",)) if control in actions]
     return ", ".join([names["move"], *(f"{names[control]} {control}s" for control in others)])

@@ -7,7 +7,15 @@ import pygame
 from game.ui.input.gamepads import PAD, REPEAT_AFTER, REPEAT_EVERY, Gamepads
 
 INTERRUPTIONS = (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED)
+MAP_DROPPED = pygame.event.custom_type()  # with `file`, in place of DROPFILE, which the window opens as a replay
+MAP_SUFFIXES = (".txt", ".map")
 _DEVICES = {pygame.KEYDOWN: "keyboard", pygame.MOUSEBUTTONDOWN: "mouse", PAD: "gamepad"}
+
+
+def _sort_drop(event: pygame.Event) -> pygame.Event:
+    if event.type == pygame.DROPFILE and event.file.lower().endswith(MAP_SUFFIXES):
+        return pygame.Event(MAP_DROPPED, file=event.file)
+    return event
 
 
 class EventQueue:
@@ -19,7 +27,7 @@ class EventQueue:
         self._held: set[int] = set()
 
     def gather(self, seconds: float) -> None:
-        events = [event for raw in pygame.event.get() for event in self._gamepads.translate(raw)]
+        events = [event for raw in pygame.event.get() for event in self._gamepads.translate(_sort_drop(raw))]
         if any(event.type == pygame.QUIT for event in events):  # SDL reports one click on the close button twice
             events = [event for event in events if event.type != pygame.WINDOWCLOSE]
         for event in events:

@@ -6,9 +6,11 @@ from concurrent.futures import Future
 from game.options.formatting import counted, date_of, signed
 from game.scores import baselines, exporting
 from game.scores.baselines import Standing
+from game.scores.progress import everyones_stars, local_id
 from game.scores.store import Person, SavedGame, Scores
 from game.session.conditions import Conditions
 from game.storage.folders import export_path
+from game.storage.names import tidy_name
 from game.ui.screens.record import Record
 from game.ui.screens.replays import watch_saved_game
 from game.ui.screens.standings import draw_standings
@@ -44,6 +46,7 @@ class Baselines(WindowScreen):
     def uncover(self) -> None:
         self.played = self.scores.conditions_played(PAGES[self.page])
         self.people = self.scores.people() if self.page == "People" else []
+        self.stars = everyones_stars(self.scores) if self.people else {}
         self._choose(self.conditions if self.conditions in self.played else next(iter(self.played), None))
 
     def _turn_to(self, page: str) -> None:
@@ -129,7 +132,13 @@ class Baselines(WindowScreen):
         choose_from(self.window, "Add to the table", {name: name for name in names}, add)
 
     def _rename(self, person: Person) -> None:
-        rename = functools.partial(self.scores.rename, person)
+        def rename(name: str) -> None:
+            preferences = self.window.preferences
+            is_playing = local_id(self.scores, preferences.name) == person.id
+            self.scores.rename(person, name)
+            if is_playing:  # or their next game would start a new ladder under the old name
+                preferences.name = tidy_name(name)
+
         self.window.push(Prompt(self.window, f"Rename {person.label}", "", person.name, "Rename", rename))
 
     def _remove(self, person: Person) -> None:
@@ -175,4 +184,6 @@ class Baselines(WindowScreen):
             for label, act in (("Remove", self._remove), ("Rename", self._rename)):
                 name = f"{label.lower()} {person.id}"
                 widgets.button(ui, row.cut_right(110, GAP), label, functools.partial(act, person), name=name)
+            if stars := sum(map(len, self.stars.get(person.id, {}).values())):
+                ui.canvas.text(f"{counted(stars, 'star')} on the ladders", row.cut_right(200, GAP), BODY, MUTED, 1)
             ui.canvas.text(person.label, row.inset(8, 0), STRONG)

@@ -1,5 +1,6 @@
 """Columns of labelled controls, and controls for any `Options`."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -62,16 +63,40 @@ class Form:
         change: Callable[[Settings], object],
         possible: Callable[[Settings], bool] = lambda _: True,
     ) -> None:
-        """A row for each of a game's settings, apart from the number of seats."""
+        """A row for each of a game's settings, apart from the number of seats and the map."""
+        unused = settings.unused(settings)
         for name, option in settings.options().items():
             if offered := option.choices or settings.boards_on_offer.get(name):
-                variants = [settings.seating(4).but(**{name: text}) for text in offered]
-                choices = [variant for variant in variants if possible(variant)] or [settings]
-                self.choice(label(name).capitalize(), choices, settings, change, functools.partial(_setting, name))
+                choices = [variant for variant in _variants(settings, name, offered) if possible(variant)] or [settings]
+                text = "–" if name in unused else show(getattr(settings, name))
+                self.choice(label(name).capitalize(), choices, settings, change, functools.partial(_always, text))
+
+    def map(
+        self,
+        settings: Settings,
+        change: Callable[[Settings], object],
+        possible: Callable[[Settings], bool] = lambda _: True,
+    ) -> None:
+        """A row for the shipped maps, if these rules take one."""
+        if offered := tuple(settings.shipped_maps()):
+            choices = [variant for variant in _variants(settings, "map", offered) if possible(variant)] or [settings]
+            self.choice("Map", choices, settings, change, lambda chosen: chosen.map_name)
 
 
-def _setting(name: str, settings: Settings) -> str:
-    return show(getattr(settings, name))
+def _always(text: str, settings: Settings) -> str:
+    return text
+
+
+@functools.lru_cache(maxsize=64)
+def _variants(settings: Settings, name: str, values: tuple[str, ...]) -> list[Settings]:
+    """With as many seats as now, or else with a number that the value allows."""
+    variants = []
+    for value in values:
+        for seated in (settings, settings.seating(4), settings.seating(2)):
+            with contextlib.suppress(UserError):
+                variants.append(seated.but(**{name: value}))
+                break
+    return variants
 
 
 def control(ui: Ui, box: Box, name: str, option: Option, text: str, change: Callable[[str], object]) -> None:

@@ -9,6 +9,7 @@ import pygame
 
 from game.catalog import GAMES
 from game.core.settings import Settings
+from game.ui.input.event_queue import MAP_DROPPED
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
@@ -44,7 +45,7 @@ class MenuItem(NamedTuple):
 
 
 MENU = (
-    MenuItem("P", "Play", "Choose the rules, speed and players", "lobby.Lobby"),
+    MenuItem("P", "Play", "Your own match, or the ladder", "lobby.Lobby"),
     MenuItem("T", "Train", "Watch a bot learn from nothing", None),
     MenuItem("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
     MenuItem("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
@@ -59,6 +60,8 @@ class Home(WindowScreen):
         super().__init__(window)
         self._loading: Future[Demo] | None = None
         self.demo: Demo | None = None
+        self._summing: Future[dict[type[Settings], str]] | None = None
+        self.summaries: dict[type[Settings], str] = {}  # of the person's place on each ladder
         self.loaded = False  # even if loading failed
         self.waited = 0.0
         self.idle = 0.0
@@ -69,11 +72,11 @@ class Home(WindowScreen):
 
         return Demo(self.window.services.registry)
 
-    def _start_quick_game(self, kind: type[Settings]) -> None:
+    def _start_next_match(self, kind: type[Settings]) -> None:
         def build() -> Screen:
-            from game.ui.screens.play import quick_game
+            from game.ui.screens.ladder import climb
 
-            return quick_game(self.window, kind)
+            return climb(self.window, kind)
 
         self.window.open(f"Setting up {kind.title}", build)
 
@@ -88,7 +91,7 @@ class Home(WindowScreen):
 
     def commands(self) -> list[Command]:
         quick = [
-            Command(kind.title[0], kind.title, functools.partial(self._start_quick_game, kind))
+            Command(kind.title[0], kind.title, functools.partial(self._start_next_match, kind))
             for kind in GAMES.values()
         ]
         items = [Command(item.key, item.title, functools.partial(self._open, item)) for item in MENU]
@@ -96,7 +99,25 @@ class Home(WindowScreen):
 
     def take(self, event: pygame.Event) -> bool:
         self.idle = 0.0
-        return False
+        if event.type == MAP_DROPPED:
+            self._open_map(event.file)
+        return event.type == MAP_DROPPED
+
+    def _open_map(self, file: str) -> None:
+        def build() -> Screen:
+            from game.ui.screens.lobby import Lobby
+
+            return Lobby(self.window, file)
+
+        self.window.open("Opening the map", build)
+
+    def _load_summaries(self) -> dict[type[Settings], str]:
+        from game.ui.screens.ladder import ladder_summaries
+
+        return ladder_summaries(self.window)
+
+    def uncover(self) -> None:
+        self._summing = None
 
     def interrupt(self) -> None:
         self.idle = IDLE_LIMIT
@@ -108,9 +129,16 @@ class Home(WindowScreen):
         if not self.loaded and self._loading.done():
             self.loaded = True
             self.demo = self._loading.result()
+        if self.loaded:
+            self._follow_ladders()
         self.animated = self.demo is not None and self.idle < IDLE_LIMIT and not self.window.preferences.reduced_motion
         if self.demo and self.animated:
             self.demo.update(seconds)
+
+    def _follow_ladders(self) -> None:
+        self._summing = self._summing or self.window.prepare(self._load_summaries)
+        if self._summing.done() and not self._summing.exception():
+            self.summaries = self._summing.result()
 
     def _draw_button(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
         widgets.plate(ui, Spot(command.label, box, command.run), PANEL)
@@ -125,7 +153,7 @@ class Home(WindowScreen):
             canvas.sprite(part, portrait.centre, 54)
         words = box.centred(box.w, 50)
         canvas.text(kind.title, words.cut_top(29), TITLE, kind.accent)
-        canvas.text(kind.pitch, words, BODY, MUTED)
+        canvas.text(self.summaries.get(kind, kind.pitch), words, BODY, MUTED)
 
     def _draw_item(self, ui: Ui, item: MenuItem, box: Box) -> None:
         ui.canvas.text(item.title, box.cut_left(92), HEADING, TEXT)
@@ -157,10 +185,11 @@ class Home(WindowScreen):
         room = self._demo_box.inset(0)
         stage = self.demo.stage
         ui.canvas.fill(room.inset(-30), BACK)  # particles fly past the board's edge
-        caption = room.cut_bottom(24)
+        caption = room.cut_bottom(44)
         stage.draw(ui.canvas, room, ui.calm)
         caption.y = stage.grids[0].box.bottom + 10
-        ui.canvas.text(f"{self.demo.name} bots · {stage.match.settings}", caption, SMALL, FAINT, 0.5)
+        ui.canvas.text(f"{self.demo.name} bots · {stage.match.settings}", caption.cut_top(20), SMALL, MUTED, 0.5)
+        ui.canvas.text(self.demo.about, caption.cut_top(18), SMALL, FAINT, 0.5)
         return True
 
     def draw(self, ui: Ui, box: Box) -> None:

@@ -1,54 +1,153 @@
-"""Sets up a game: the rules, the speed, and who sits where."""
+"""Sets up a game: the rules, the arena, the speed, and who sits where."""
 
 import functools
+import weakref
+from dataclasses import dataclass, field
+
+import pygame
 
 from game.catalog import GAMES
 from game.core.settings import Settings
+from game.options.errors import UserError
 from game.session.match import Match
 from game.session.pace import TURN_BY_TURN
 from game.session.replay import Setup
-from game.session.session import HUMAN, RACE_STEPS, Seat, casual_session, usual_players, usual_rival, warm_up
+from game.session.session import (
+    HUMAN,
+    RACE_STEPS,
+    Seat,
+    bot_seat,
+    cast,
+    casual_session,
+    how_to_play,
+    usual_players,
+    usual_rival,
+)
 from game.storage.names import tidy_name
 from game.ui.board.stage import Stage
 from game.ui.input.controls import describe_controls
+from game.ui.input.event_queue import MAP_DROPPED
 from game.ui.screens.forms import Form, setter
+from game.ui.screens.ladder import Ladder
 from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.screen import header
-from game.ui.toolkit.theme import BODY, FAINT, GAP, MUTED, ROW, SMALL
+from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.theme import BODY, GAP, MUTED, ROW, SMALL
 from game.ui.window import Window, WindowScreen
 
+ABOUT = "Any seat takes a person, a script, a shipped bot or one of your runs. Drop a map's text file here to play it."
 NOBODY = "nobody"
+MOST_SEATS = 4
+FIRST_GAME = next(iter(GAMES.values()))
 RACE_LENGTHS = (100, 250, RACE_STEPS, 1000, 2500)
-RACE_RULE = "In a race both players get the same maze and clock, and the higher score wins."
+
+
+@dataclass
+class Choices:
+    """One game's set-up."""
+
+    settings: Settings
+    seats: list[str]
+    wins: int
+    pace: str = "normal"
+    steps: int = RACE_STEPS
+
+
+@dataclass
+class Memory:
+    """What Play keeps for as long as the window is open."""
+
+    kind: type[Settings] = FIRST_GAME
+    by_game: dict[type[Settings], Choices] = field(default_factory=dict)
+    names: list[str] = field(default_factory=lambda: [f"Player {seat + 1}" for seat in range(MOST_SEATS)])
+
+
+MEMORIES: weakref.WeakKeyDictionary[Window, Memory] = weakref.WeakKeyDictionary()
+
+
+def _preview(settings: Settings) -> Stage:
+    return Stage(Match(Setup(settings, 0, ("",) * settings.per_board)))
+
+
+def settings_for_map(file: str, first_choice: Settings) -> Settings:
+    """With the first of these rules that can read the map. If none can, the first refusal is raised."""
+    usual = [kind.of(kind.for_fun) for kind in (type(first_choice), *GAMES.values())]
+    refusals = []
+    for settings in (first_choice, *usual):
+        try:
+            if settings.shipped_maps():
+                return settings.seating(2).but(map=file)
+        except UserError as error:
+            refusals.append(error)
+    raise refusals[0]
 
 
 class Lobby(WindowScreen):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, map_file: str = "") -> None:
         super().__init__(window)
         self.focus.name = "Start"
-        self.able_players = functools.cache(window.services.registry.names)
-        self.names = [window.preferences.name, "Player 2", "Player 3", "Player 4"]
-        self.pace = "normal"
-        self.steps = RACE_STEPS
+        self.registry = window.services.registry
+        self.able_players = functools.cache(self.registry.names)
+        self.memory = MEMORIES.setdefault(window, Memory())
+        self.memory.names[0] = window.preferences.name
         for kind in GAMES.values():
-            warm_up(kind(), [])
-        self._choose_game(next(iter(GAMES.values())))
+            for rules in kind.options()["rules"].choices:
+                _preview(kind.of({"rules": rules}))  # so that none compiles on the drawing thread
+        self._choose_game(self.memory.kind)
+        if map_file:
+            self._load_map(map_file)
+
+    @property
+    def settings(self) -> Settings:
+        return self.choices.settings
+
+    @property
+    def seats(self) -> list[str]:
+        return self.choices.seats
 
     def _choose_game(self, kind: type[Settings]) -> None:
-        settings = kind.of(kind.for_fun)
+        if kind not in self.memory.by_game:
+            settings = kind.of(kind.for_fun)
+            self.memory.by_game[kind] = Choices(settings, usual_players(self.registry, settings), settings.rounds)
+        self.memory.kind = kind
         self.accent = kind.accent
-        self.seats = usual_players(self.window.services.registry, settings)
-        self._choose_settings(settings)
+        self.choices = self.memory.by_game[kind]
+        self._choose_settings(self.settings)
 
     def _choose_settings(self, settings: Settings) -> None:
-        self.settings = settings
-        self.wins = settings.rounds
-        self.preview = Stage(Match(Setup(settings, 0, ("",) * settings.per_board)))
-        usual = usual_rival(self.window.services.registry, settings)
-        self.seats = [name if name in self._offered(seat) else usual for seat, name in enumerate(self.seats)]
+        choices = self.choices
+        if settings.ladder != self.settings.ladder:
+            choices.wins = settings.rounds
+        choices.settings = settings
+        count = max(settings.seating(MOST_SEATS).per_board, 2)
+        wanted = [*choices.seats, *[NOBODY] * count][:count]
+        usual = usual_rival(self.registry, settings)
+        choices.seats = [name if name in self._offered(seat) else usual for seat, name in enumerate(wanted)]
+        self._seats_changed()
+
+    def _choose_player(self, seat: int, name: str) -> None:
+        self.seats[seat] = name
+        self._seats_changed()
+
+    def _seats_changed(self) -> None:
+        taken = [seat for seat, name in enumerate(self.seats) if name != NOBODY]
+        settings = self.settings.seating(len(taken))
+        self.players = dict(zip(taken, cast(self.registry, settings, [self.seats[at] for at in taken]), strict=True))
+        self.abouts = {seat: self.registry.about(name, settings) for seat, name in self.players.items()}
+        self.preview = _preview(settings)
+
+    def _load_map(self, file: str) -> None:
+        settings = settings_for_map(file, self.settings)
+        self._choose_game(type(settings))
+        self._choose_settings(settings)
+        self.focus.name = "Start"
+
+    def take(self, event: pygame.Event) -> bool:
+        if event.type == MAP_DROPPED:
+            self._load_map(event.file)
+        return event.type == MAP_DROPPED
 
     def _offered(self, seat: int) -> list[str]:
         players = [HUMAN, *self.able_players(self.settings)]
@@ -56,63 +155,83 @@ class Lobby(WindowScreen):
         return players if seat < needed else [*players, NOBODY]
 
     def _possible(self, settings: Settings) -> bool:
-        """A race offers only boards that its bot can play."""
+        """It offers only boards that the chosen bots can play."""
         bots = set(self.seats) - {HUMAN, NOBODY}
         return settings.ladder != self.settings.ladder or bots <= set(self.able_players(settings))
 
     def _start(self) -> None:
-        taken = [(index, name) for index, name in enumerate(self.seats) if name != NOBODY]
-        settings = self.settings.seating(len(taken))
-        registry = self.window.services.registry
+        choices = self.choices
+        names = self.memory.names
+        settings = self.preview.match.settings
         if self.seats[0] == HUMAN:
-            self.window.preferences.name = tidy_name(self.names[0])
+            self.window.preferences.name = tidy_name(names[0])
 
         def build() -> Play:
             seats = [
-                Seat(tidy_name(self.names[index])) if name == HUMAN else Seat(name, registry.load(name, settings))
-                for index, name in taken
+                Seat(tidy_name(names[seat])) if name == HUMAN else bot_seat(self.registry, name, settings)
+                for seat, name in self.players.items()
             ]
-            return Play(self.window, casual_session(settings, seats, self.steps, pace=self.pace, wins=self.wins))
+            spec = casual_session(settings, seats, choices.steps, pace=choices.pace, wins=choices.wins)
+            return Play(self.window, spec)
 
         self.window.open("Getting the players ready", build)
 
+    def _open_ladder(self) -> None:
+        self.window.open("Opening the ladder", lambda: Ladder(self.window, self.memory.kind))
+
+    def uncover(self) -> None:
+        self.able_players.cache_clear()
+
+    def commands(self) -> list[Command]:
+        return [Command("L", "The ladder", self._open_ladder), *super().commands()]
+
     def _draw_game(self, ui: Ui, box: Box) -> None:
+        choices = self.choices
         form = Form(ui, box)
-        form.game(type(self.settings), self._choose_game)
+        form.game(self.memory.kind, self._choose_game)
         form.settings(self.settings, self._choose_settings, self._possible)
-        form.pace(self.pace, setter(self, "pace"))
+        form.map(self.settings, self._choose_settings, self._possible)
+        form.pace(choices.pace, setter(choices, "pace"))
         if not self.settings.has_opponents:
-            form.choice("Race length", RACE_LENGTHS, self.steps, setter(self, "steps"), "{} steps".format)
-        form.choice("Wins needed", range(1, 6), self.wins, setter(self, "wins"))
-        widgets.button(ui, box.cut_bottom(46, GAP).inset(0, 2), "Start", self._start, primary=True)
-        self.preview.draw(ui.canvas, box.inset(0, 6), calm=True)
+            form.choice("Race length", RACE_LENGTHS, choices.steps, setter(choices, "steps"), "{} steps".format)
+        form.choice("Wins needed", range(1, 6), choices.wins, setter(choices, "wins"))
+        start, ladder = box.cut_bottom(42, 8).inset(0, 2).columns(3, 2)
+        widgets.button(ui, start, "Start", self._start, primary=True)
+        widgets.button(ui, ladder, "The ladder", self._open_ladder)
+        self.preview.draw(ui.canvas, box.inset(0, 4), calm=True)
+
+    def _seat_note(self, seat: int) -> str:
+        if self.seats[seat] != HUMAN:
+            return self.abouts.get(seat, "")
+        person = self.seats[:seat].count(HUMAN)
+        waits = self.choices.pace == TURN_BY_TURN
+        keys = describe_controls(self.window.preferences, person, self.settings.actions, waits)
+        others = f"gamepad {person + 1}" if person else "gamepad 1, or the mouse"
+        return f"{keys}; or {others}"
 
     def _draw_players(self, ui: Ui, box: Box) -> None:
+        names = self.memory.names
         for seat, name in enumerate(self.seats):
             who, called = Form(ui, box, 70).row(f"Seat {seat + 1}").columns(1, 1)
-            choose = functools.partial(self.seats.__setitem__, seat)
-            rename = functools.partial(self.names.__setitem__, seat)
+            choose = functools.partial(self._choose_player, seat)
             widgets.choice(ui, who, f"seat {seat}", self._offered(seat), name, choose)
-            note = box.cut_top(22)
             if name == HUMAN:
-                widgets.text_field(ui, called, f"name {seat}", self.names[seat], rename, "Name")
-                person = self.seats[:seat].count(HUMAN)
-                waits = self.pace == TURN_BY_TURN
-                keys = describe_controls(self.window.preferences, person, self.settings.actions, waits)
-                others = f"gamepad {person + 1}" if person else "gamepad 1, or the mouse"
-                ui.canvas.text(f"{keys}; or {others}", Box(who.x + 4, note.y - 4, note.w, 18), SMALL, FAINT)
+                rename = functools.partial(names.__setitem__, seat)
+                widgets.text_field(ui, called, f"name {seat}", names[seat], rename, "Name")
+            elif self.players.get(seat, name) != name:
+                ui.canvas.text(self.players[seat], called.inset(10, 0))
+            note = box.cut_top(22)
+            ui.canvas.text(self._seat_note(seat), Box(who.x + 4, note.y - 4, note.right - who.x, 18), SMALL, MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        header(canvas, box, "Play", "Any seat takes a person, a script, a shipped bot or one of your runs.")
+        header(canvas, box, "Play", ABOUT)
         left, right = box.columns(2, 3)
         self._draw_game(ui, widgets.panel(canvas, left, "The game"))
-        players = right.cut_top(52 + len(self.seats) * (ROW + 30), GAP)
+        players = right.cut_top(46 + len(self.seats) * (ROW + 30), GAP)
         self._draw_players(ui, widgets.panel(canvas, players, "The players"))
         rules = widgets.panel(canvas, right, "How to play")
-        sentences = list(self.settings.how_to_play())
-        if not self.settings.has_opponents:
-            sentences.append(RACE_RULE)
-        for sentence in sentences:
+        is_race = not self.settings.has_opponents and NOBODY not in self.seats
+        for sentence in how_to_play(self.settings, self.choices.steps if is_race else 0):
             canvas.paragraph(sentence, rules, BODY, MUTED)
-            rules.cut_top(7)
+            rules.cut_top(5)

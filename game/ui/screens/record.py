@@ -14,10 +14,11 @@ from game.session.session import measured_session
 from game.ui.input.controls import describe_controls
 from game.ui.screens.forms import Form, setter
 from game.ui.screens.play import Play
+from game.ui.screens.set_result import SetResult
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.screen import header
+from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
 from game.ui.window import Window, WindowScreen
 
@@ -67,6 +68,7 @@ class Record(WindowScreen):
         form.choice("Experience", EXPERIENCE_LEVELS, self.level, setter(self, "level"))
         form.game(type(self.settings), lambda kind: self._choose(kind()))
         form.settings(self.settings, self._choose)
+        form.map(self.settings, self._choose)
         form.pace(self.pace, setter(self, "pace"))
         form.choice("Games", self.sizes, self.games, setter(self, "games"))
         canvas.paragraph(ABOUT_EXPERIENCE, form.box.inset(0, 6), SMALL, MUTED)
@@ -81,6 +83,25 @@ class Record(WindowScreen):
             top.cut_right(canvas.text(f"{known.begun} of {known.size}", top, BODY, MUTED, 1), GAP)
             canvas.text(known.person.label, top, STRONG)
             canvas.text(str(known.conditions), bottom, SMALL, MUTED)
+
+
+class SetPlay(Play):
+    """The games of a set, and then its result in place of the form that began it."""
+
+    def __init__(self, window: Window, recorded: RecordedSet) -> None:
+        super().__init__(window, set_session(recorded), recorded)
+        self.recorded = recorded
+
+    def _answers(self) -> list[Command]:
+        if self.session.has_next:
+            return [Command("N", "Next game", self.next_game), Command("Esc", "Stop for now", self.window.pop)]
+        return [Command("Esc", "See the set's result", self._show_result)]
+
+    def _show_result(self) -> None:
+        window = self.window
+        window.pop()
+        form = window.top if isinstance(window.top, Record) else None
+        window.open("Adding up the set", lambda: SetResult(window, self.recorded), instead_of=form)
 
 
 class Briefing(WindowScreen):
@@ -100,10 +121,7 @@ class Briefing(WindowScreen):
         self.window.open("Setting up the game", lambda: Play(self.window, spec))
 
     def _start(self) -> None:
-        def build() -> Play:
-            return Play(self.window, set_session(self.recorded), self.recorded)
-
-        self.window.open("Setting up the game", build, instead_of=self)
+        self.window.open("Setting up the game", lambda: SetPlay(self.window, self.recorded), instead_of=self)
 
     def _sections(self) -> dict[str, tuple[str, ...]]:
         recorded = self.recorded
@@ -129,7 +147,7 @@ class Briefing(WindowScreen):
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
         header(canvas, box, "The rules", str(self.recorded.conditions))
-        page = widgets.panel(canvas, box.centred(780, 520)).inset(22, 14)
+        page = widgets.panel(canvas, box.centred(860, 580)).inset(22, 14)
         for title, sentences in self._sections().items():
             canvas.text(title, page.cut_top(28, 2), HEADING, TEXT)
             for sentence in sentences:

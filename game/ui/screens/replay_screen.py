@@ -6,9 +6,10 @@ from concurrent.futures import Future
 from game.core.kernel import Array
 from game.core.players import InspectablePlayer, Player
 from game.session.conditions import describe_settings
+from game.session.ladder import strongest
 from game.session.match import ReplayCursor
 from game.session.replay import SUFFIX, Replay
-from game.session.session import Seat, SessionSpec, warm_up
+from game.session.session import Seat, SessionSpec, bot_seat, warm_up
 from game.storage.folders import export_path
 from game.ui.board import overlay_values, policy_panels
 from game.ui.board.overlay import Overlay
@@ -46,9 +47,14 @@ class ReplayScreen(WindowScreen):
         self.snapshot: policy_panels.PolicySnapshot | None = None
         self.regrets: Future[Array] | None = None
         self.disagreements: Sequence[int] = ()
-        shipped = window.services.registry.shipped(self.settings)
-        if shipped:
-            self._set_critic(*self._load_critic(shipped[-1]))
+        registry = window.services.registry
+        known = registry.names(self.settings)  # only these are looked up: a name in a replay must never open a file
+        self.stage.abouts = [
+            registry.about(name, self.settings) if name in known else "" for name in replay.setup.names
+        ]
+        self.stage.featured, _ = self.cursor.match.place(player)
+        if critic := strongest(registry, self.settings):
+            self._set_critic(*self._load_critic(critic))
         else:
             self._set_critic("", None)
 
@@ -59,6 +65,7 @@ class ReplayScreen(WindowScreen):
 
     def _set_critic(self, name: str, critic: Player | None) -> None:
         self.critic_name = name
+        self.critic_about = self.window.services.registry.about(name, self.settings) if name else ""
         self.critic = critic
         self.snapshot = None
         self.disagreements = ()
@@ -105,6 +112,7 @@ class ReplayScreen(WindowScreen):
 
     def _next_seat(self) -> None:
         self.player = (self.player + 1) % len(self.replay.setup.names)
+        self.stage.featured, _ = self.cursor.match.place(self.player)
         self._set_critic(self.critic_name, self.critic)
 
     def _ask_critic(self) -> None:
@@ -130,7 +138,7 @@ class ReplayScreen(WindowScreen):
             # Only listed players are loaded: a name in a replay must never make a file run.
             known = registry.names(self.settings)
             names = [name if name in known else "scripted" for name in setup.names]
-            seats = [Seat(name, registry.load(name, self.settings)) for name in names]
+            seats = [bot_seat(registry, name, self.settings) for name in names]
             seats[self.player] = Seat(self.window.preferences.name)
             spec = SessionSpec(self.settings, tuple(seats), kind="takeover", length=setup.length, start=start)
             return GameScreen(self.window, spec, ReplayScreen)
@@ -189,6 +197,9 @@ class ReplayScreen(WindowScreen):
             [turn / turns for turn in self.disagreements],
         )
         side = box.cut_right(policy_panels.SIDE, GAP)
+        if self.critic_about:
+            opinion = f"The opinion is {self.critic_name}'s ({self.critic_about})."
+            canvas.text(opinion, box.cut_bottom(18), SMALL, MUTED)
         grid = self.overlay.draw(
             canvas,
             box,

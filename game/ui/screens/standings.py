@@ -13,7 +13,7 @@ from game.ui.toolkit.plots import ticks
 from game.ui.toolkit.theme import BODY, LABEL, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, TINY
 
 COLOURS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
-COLUMNS = (2.2, 2.3, 0.8, 0.9, 1.6, 4.5)
+COLUMNS = (1.9, 3.4, 0.8, 0.9, 1.6, 3.7)
 ROW = 30
 ROW_GAP = 2
 SCROLL_BAR = 13

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from game.core.settings import Settings
 from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import Canvas
-from game.ui.toolkit.theme import Colour, Style
+from game.ui.toolkit.theme import BACK, Colour, Style
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,9 @@ class Effects:
                 canvas.dot(place, grid.tile * 0.085 * (1 - age), colour)
             if text:
                 style = Style("display", min(max(grid.tile * 0.42, 13), 26))
-                canvas.text(text, grid.cell(x, y - 0.5 - 0.5 * age).centred(80, 30), style, colour, 0.5)
+                words = grid.cell(x, max(y - 0.5, 0.3) - 0.5 * age).centred(120, 30)
+                canvas.text(text, Box(words.x + 1.5, words.y + 1.5, words.w, words.h), style, BACK, 0.5)
+                canvas.text(text, words, style, colour, 0.5)
 
 
 class Scene(Protocol):
@@ -100,3 +103,37 @@ class Scene(Protocol):
 
     def draw(self, canvas: Canvas, grid: Grid, before: Any, after: Any, glide: float, now: float, calm: bool) -> None:
         """`glide` runs from 0 to 1 over the turn that led from `before` to `after`."""
+
+
+# What a scene may also offer.
+
+
+class Pose(NamedTuple):
+    """Where a person is drawn, in tiles, and the way that they are going."""
+
+    x: float
+    y: float
+    facing: tuple[int, int]
+
+
+@runtime_checkable
+class Posed(Protocol):
+    poses: dict[int, Pose]  # by seat; the others glide from `before` to `after`
+
+
+@runtime_checkable
+class Themed(Protocol):
+    def set_theme(self, settings: Settings) -> None:
+        """Takes the look that the settings ask for."""
+
+
+@runtime_checkable
+class Hinting(Protocol):
+    def draw_hints(self, canvas: Canvas, grid: Grid, state: Any) -> None:
+        """Over the pieces: what someone with time to think would otherwise have to count."""
+
+
+@runtime_checkable
+class Timed(Protocol):
+    def deadline(self, state: Any) -> int:
+        """The turn that the clock counts down to; 0 for none."""

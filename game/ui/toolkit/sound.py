@@ -44,6 +44,8 @@ SOUNDS: dict[str, Callable[[], Wave]] = {
     "golden": lambda: _tune(784, 988, 1175, 1568, each=0.045),
     "die": lambda: _tone(520, 70, 0.5),
     "win": lambda: _tune(523, 659, 784, 1047, each=0.11),
+    "fanfare": lambda: np.concatenate([_tune(523, 523, 523, 659, each=0.09), _tune(587, 659, 784, 1047, each=0.12)]),
+    "star": lambda: _tune(1319, 1760, each=0.05),
     "lose": lambda: _tune(392, 349, 294, each=0.16),
 }
 

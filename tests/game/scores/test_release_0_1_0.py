@@ -120,6 +120,7 @@ def test_its_baselines_and_spreadsheet_are_the_same(old, any_release, tmp_path):
     assert tables(old) == expected_tables()
     exporting.export(old, tmp_path / "now.csv")
     for now, then in zip(csv_rows(tmp_path / "now.csv"), csv_rows(RELEASE / "scores.csv"), strict=True):
+        then["rules"] = then["rules"] or "solo"  # Snake had only these
         assert list(now.items())[: len(then)] == list(then.items())
         assert now["rules_version"] == "1"
     best = [game.score for played in old.conditions_played("casual") for game in old.high_scores(played)]
@@ -220,7 +221,8 @@ for path in sorted(Path(sys.argv[1]).glob("*.db")):
 
 def contents(db):
     names = ("people", "sets", "games", "replays")
-    return [[tuple(row) for row in db.execute(f"SELECT * FROM {name} ORDER BY id")] for name in names]
+    columns = 14  # later versions add more to `games`
+    return [[tuple(row)[:columns] for row in db.execute(f"SELECT * FROM {name} ORDER BY id")] for name in names]
 
 
 def test_a_kill_at_any_moment_of_its_migration_loses_nothing(tmp_path):

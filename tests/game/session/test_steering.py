@@ -13,7 +13,7 @@ def turns(steering, count, heading, now=1.0):
     made = []
     for _ in range(count):
         order = steering.order(heading, now)
-        steering.used()
+        steering.used(order)
         made.append(None if order is None else steering.settings.actions[order])
         heading = heading if order is None or not steering.settings.steers else order
     return made

@@ -14,7 +14,7 @@ from fixtures import WAYS, go_to
 
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "3000"))
 NAMED = "up down left right enter enter space esc tab backspace f1 del pagedown"
-KEYS = [*"abcdehlnprstvwx.,+-", *NAMED.split()]
+KEYS = [*"abcdefhlnprstvwx.,+-", *NAMED.split()]
 SIZES = [(960, 600), (1280, 800), (1000, 1100), (1700, 620)]
 
 
@@ -79,3 +79,4 @@ def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch)
     assert len(visited) >= 17, visited
     assert visited >= {"Home", "Play", "Lobby", "Train", "Baselines", "Replays", "SettingsScreen", "Watch"}
     assert visited >= {"Compare", "Record", "RunForm", "SideBySide", "ReplayScreen", "Briefing", "Keyboard"}
+    assert visited >= {"Ladder", "LadderMatch", "Result", "LastSeconds", "SetResult"}

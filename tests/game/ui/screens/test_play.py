@@ -1,19 +1,25 @@
 import csv
+import dataclasses
 import json
 
 import pygame
 import pytest
 
+from game.bomberman.drawing import cells, coming_blasts
 from game.bomberman.settings import Bomberman
 from game.core.players import Script
 from game.scores.store import Scores, set_seeds
-from game.session.match import rerun
+from game.session.conditions import Conditions
+from game.session.match import Match, rerun
+from game.session.pace import TURN_BY_TURN
+from game.session.session import Seat, casual_session, measured_session
 from game.snake.settings import Snake
-from game.ui.screens.play import quick_game
+from game.ui.screens.play import Play, quick_game
 from game.ui.screens.replay_screen import ReplayScreen
 
 from boards import played
 from driver import Person, key_event
+from fixtures import go_to
 
 
 def start(person, kind, names, **asked):
@@ -27,9 +33,8 @@ def turns(person, match, count):
     person.until(lambda: match.turn >= end)
 
 
-def test_one_key_starts_a_game_against_a_trained_bot_which_is_saved_and_one_more_is_a_rematch(person):
-    person.press("s")
-    play = person.screen
+def test_a_race_against_a_trained_bot_is_saved_and_one_key_is_a_rematch(person):
+    play = person.open(lambda window: quick_game(window, Snake, {"rules": "solo"}, seed=1))
     assert (str(play.spec.settings), play.session.match.setup.names) == (
         "Snake · 24×16, dense maze",
         ("Player", "easy"),
@@ -60,7 +65,7 @@ def test_keys_go_by_position_on_any_layout(person):
     _, match = start(person, Snake, ["human"], maze="none")
     person.send(key_event(pygame.KEYDOWN, "w", key=pygame.K_z, unicode="z"))
     turns(person, match, 1)
-    assert match.batch.states["heading"][0] == Snake.actions.index("up")
+    assert match.batch.states["heading"][0, 0] == Snake.actions.index("up")
 
 
 def test_four_people_share_keys_and_gamepads_and_the_game_goes_on_to_the_last_survivor(person):
@@ -117,8 +122,7 @@ def test_one_key_shows_each_seats_heatmaps_in_turn(person):
 
 
 def test_a_race_offers_only_boards_that_its_bot_can_play(person):
-    person.press("p")
-    person.click("Game")
+    go_to(person, "Lobby for a race")
     lobby = person.screen
     sizes = set()
     while lobby.settings.size != (12, 8):
@@ -157,6 +161,13 @@ def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_
         made.append(match.score(0))
         person.finish_game()
         person.press("enter")
+    result = person.screen
+    person.catch_up()
+    assert (person.where, result.person.mean) == ("SetResult", pytest.approx(sum(made) / 10))
+    assert result.person.interval[0] < result.person.mean < result.person.interval[1]
+    ahead = sum(bot.mean > result.person.mean for bot in result.bots())
+    assert result.place().startswith(f"Place {ahead + 1} of {len(result.bots()) + 1}")
+    assert all("aids" in bot.note for bot in result.bots() if bot.name != "scripted")
     person.press("esc", "e")
     assert (person.where, person.screen.persons[0].mean) == ("Baselines", pytest.approx(sum(made) / 10))
     games = Scores().recent(20)[::-1]
@@ -240,3 +251,116 @@ def test_damaged_settings_are_named_and_left_and_there_is_no_need_for_a_sound_de
     assert (someone.where, pygame.mixer.get_init()) == ("SettingsScreen", None)
     someone.window.close()
     assert (saves / "settings.json").read_text() == "{"
+
+
+class Ambusher:
+    """It waits, bombs where it stands, and steps round a corner."""
+
+    def act(self, view):
+        plan = {40: "bomb", 41: "down", 42: "down", 43: "right"}
+        return [Bomberman.actions.index(plan.get(view.moment(0).turn, "wait"))]
+
+
+def test_a_loss_names_the_killer_and_its_last_five_seconds_can_be_watched_and_tried_again(person):
+    settings = Bomberman(rules="arcade", seats=2, map="1.2..|.#.#.|.....|.#.#.|.....")
+    play = person.open(lambda window: Play(window, casual_session(settings, [Seat("Ana"), Seat("Rex", Ambusher())])))
+    match = play.session.match
+    person.until(lambda: match.over or play.update(0.2), each=0)
+    person.finish_game()
+    assert person.screen.news == "Knocked out by Rex"
+    person.press("f")
+    again = person.screen
+    assert match.turn - again.start.turn == round(5 * match.settings.pace)
+    person.until(lambda: again.stage.match.over, each=0.25)
+    assert again.stage.match.record == match.record
+    person.press("t")
+    assert (person.screen.spec.kind, person.screen.session.match.record) == ("takeover", again.start.record)
+
+
+def test_keys_that_are_still_being_hammered_do_not_answer_the_result_and_leaving_a_game_asks_first(person):
+    play, match = start(person, Bomberman, ["human", "wait"])
+    person.press("esc", "q")
+    assert person.screen.title == "Leave this game?"
+    person.press("esc")
+    person.until(lambda: play.countdown <= 0)
+    person.press("space")
+    person.until(lambda: match.over, each=0.1)
+    for _ in range(8):
+        person.press("w", "space", "enter")
+        person.wait(0.2, each=0.1)
+    assert (person.where, play.session.match) == ("Result", match)
+
+
+def test_play_remembers_each_games_set_up(person):
+    person.press("p")
+    for name in ("Map", "Speed", "seat 2", "Wins needed"):
+        person.click(name)
+    chosen = dataclasses.replace(person.screen.choices, seats=list(person.screen.seats))
+    assert (chosen.pace, chosen.settings.map_name != Bomberman(rules="arcade").map_name) == ("fast", True)
+    person.click("Game")
+    person.click("Game")
+    person.click("Start")
+    assert person.screen.spec.settings == chosen.settings
+    person.press("esc", "q")
+    person.answer("Leave")
+    person.press("esc", "p")
+    assert person.screen.choices == chosen
+
+
+def test_a_map_that_is_dropped_or_named_plays_and_a_bad_one_is_refused_by_its_line(person, tmp_path):
+    path = tmp_path / "Yard.txt"
+    path.write_text("look: ice\n1....\n.#x#.\n.x.x.\n.#x#.\n....2\n")
+    person.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+    person.click("Start")
+    assert (person.screen.spec.settings.map_name, person.screen.stage.scenes[0].look.name) == ("Yard", "ice")
+    play, _ = start(person, Bomberman, None, map=str(path))
+    assert (play.spec.settings.map_name, len(play.spec.seats)) == ("Yard", 2)
+    go_to(person, "Lobby")
+    path.write_text("1....\n.#!#.\n")
+    person.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+    assert "line 2" in person.window.message
+
+
+def test_two_people_are_told_who_is_ready_and_a_paused_race_gives_the_races_rules(person):
+    play, _ = start(person, Snake, ["human", "human"], rules="solo")
+    assert play.prompt("keyboard") == "Waiting for Player and Player 2"
+    person.press("w")
+    assert (play.prompt("keyboard"), play.card_notes("keyboard")[0]) == ("Waiting for Player 2", "Ready")
+    person.press("esc")
+    assert "higher score after 500 steps wins" in person.screen.text
+    assert "Fill the whole board" not in person.screen.text
+
+
+@pytest.mark.parametrize("kind", ["casual", "practice"])
+def test_turn_by_turn_spent_flames_go_out_and_only_casual_games_have_hints(person, kind):
+    spec = measured_session("Ana", Conditions.measured(Bomberman(), TURN_BY_TURN), "practice")
+    if kind == "casual":
+        spec = casual_session(spec.settings, spec.seats, pace=TURN_BY_TURN)
+    play = person.open(lambda window: Play(window, dataclasses.replace(spec, seed=1)))
+    state = play.session.match.batch.states[0]
+    assert play.stage.hints == (kind == "casual")
+    while not state["fire"].any():
+        person.press("q")
+        person.wait(0.4, each=0.2)
+    assert play.stage.scenes[0].lit
+    person.wait(0.6, each=0.2)
+    assert (state["fire"].any(), play.stage.scenes[0].lit) == (True, {})
+
+
+def test_the_hints_say_when_and_where_the_bombs_will_go_off():
+    for settings in (Bomberman(), Bomberman(rules="arcade")):
+        replay = played(settings, 5).replay()
+        match = Match(replay.setup)
+        burned = 0
+        for actions in replay.actions[: match.batch.states[0]["rules"]["sudden_death"]]:
+            before = match.batch.states.copy()[0]
+            _, burns = coming_blasts(before)
+            match.play(actions)
+            state = match.batch.states[0]
+            if not (before["slide"].any() or state["slide"].any()):
+                due = {cell for cell, turns in burns.items() if turns == 1}
+                fresh = set(cells(state["fire"] == state["rules"]["fire"]))
+                assert due <= fresh
+                assert due == fresh or not state["rules"]["simultaneous"]  # in turn, a blast reaches past a crate
+                burned += len(due)
+        assert burned > 20
