@@ -15,7 +15,7 @@ from game.options.errors import pick
 GROUPS = {
     "qlearning": "learners.qlearning",
     "dqn": "learners.dqn",
-    "ppo": "learners.ppo",
+    "ppo": "ppo.ppo",
     "bots": "players.bots",
     "envs": "players.environments",
     "extensions": "extensions.extensions",
@@ -68,14 +68,15 @@ def rate(work: Callable[[], float], seconds: float = 1.0) -> float:
 
 
 @contextlib.contextmanager
-def _scratch_saves() -> Iterator[None]:
-    before = os.environ.get("FUSEFANG_SAVES", "")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        os.environ["FUSEFANG_SAVES"] = folder
-        try:
-            yield
-        finally:
-            os.environ["FUSEFANG_SAVES"] = before
+def _bench_environment() -> Iterator[None]:
+    """Scratch saves, and float32 even where the processor has bfloat16, as most laptops have not."""
+    from unittest import mock  # slow to import
+
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        mock.patch.dict(os.environ, FUSEFANG_SAVES=folder, FUSEFANG_FLOAT32="1"),
+    ):
+        yield
 
 
 def run_bench(groups: Sequence[str], on_progress: Callable[[float, str], None]) -> dict[str, Any]:
@@ -85,6 +86,6 @@ def run_bench(groups: Sequence[str], on_progress: Callable[[float, str], None]) 
         on_progress(index / len(chosen), name)
         module, function = GROUPS[name].split(".")
         measure = getattr(importlib.import_module(f"ai.bench.{module}"), function)
-        with _scratch_saves():
+        with _bench_environment():
             results += [timing.report() for timing in measure()]
     return {"results": results}
