@@ -10,6 +10,7 @@ from game.options.errors import UserError, pick
 from game.options.fields import Option, Options, option
 
 if TYPE_CHECKING:
+    from ai.agents.spec import BotSpec
     from ai.learners.learner import Learner, PlayerLoader
 
 CURRICULA = ("iee", "fixed")
@@ -81,6 +82,21 @@ class Config(Options):
     def make_learner(self, settings: Settings, seed: int, load_player: "PlayerLoader") -> "Learner":
         """Imports the learner only now, so that reading settings loads neither numba nor torch."""
         return importlib.import_module(self.implementation).Learner(settings, self, seed, load_player)
+
+    def bot_spec(self, settings: Settings, network: str, output: str, **fields: Any) -> "BotSpec":
+        """The description of a bot that this run makes. `fields` has at least its `games` and `steps`."""
+        from ai.agents.spec import BotSpec
+
+        from_config: dict[str, Any] = {
+            "learner": self.learner,
+            "board": settings,
+            "encoding_name": self.encoding,
+            "encoding_version": settings.encodings[self.encoding],
+            "hide": settings.encoding(self.encoding, self.hide).hidden,
+            "discount": getattr(self, "discount", 1.0),
+            "reward": self.reward_weights(settings),
+        }
+        return BotSpec(settings=settings, network=network, output=output, **from_config | fields)
 
     def describe(self, settings: Settings) -> str:
         return f"{self.title} · {getattr(self, self.method)}"

@@ -11,7 +11,7 @@ import torch
 from ai.agents.aids import aided_mask
 from ai.agents.bot import Bot
 from ai.agents.sampling import masked_softmax, sample
-from ai.agents.spec import POLICY, BotSpec
+from ai.agents.spec import POLICY
 from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners import curriculum
 from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run_test, under
@@ -227,18 +227,13 @@ class Learner:
 
     def bot(self) -> Bot:
         config, count, settings = self.config, self.count, self.settings
-        spec = BotSpec(
-            learner=config.learner,
-            settings=settings,
+        spec = config.bot_spec(
+            settings,
+            NETWORK,
+            POLICY,
             board=self.boards[count.stage],
-            encoding_name=self.encoding.name,
-            encoding_version=settings.encodings[self.encoding.name],
-            hide=self.encoding.hidden,
-            network=NETWORK,
-            output=POLICY,
             games=count.games,
             steps=count.steps,
-            discount=config.discount,
             reward=self.reward_weights(),
             return_scale=settings.engine.return_scale,
             mask=config.mask,
