@@ -4,9 +4,16 @@ from typing import Any
 
 # With no aids, by the name of the rule set's folder of bots.
 BY_RULE_SET: dict[str, dict[str, Any]] = {
-    "thesis": {},
     "arcade": {"steps": 10_000_000, "reward": ("crate=20", "item=40"), "death_ramp": 0.5},
-    "snake": {"reward": ("golden=1",), "learning_rate": 0.006, "smoothing": 0.8},
+    "snake": {"reward": ("golden=1", "death=-10"), "learning_rate": 0.003, "discount": 0.997, "epochs": 1},
 }
 # Under the `rich` encoding, for every rule set.
-AIDED: dict[str, Any] = {"mask": True, "optimiser": "adam", "later_hidden": 0, "batch": 1024}
+AIDED: dict[str, Any] = {
+    "mask": True,
+    "optimiser": "adam",
+    "later_hidden": 0,
+    "discount": 0.99,
+    "smoothing": 0.95,
+    "entropy": 0.02,
+    "rollout": 32,
+}
