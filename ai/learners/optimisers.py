@@ -37,19 +37,28 @@ class Adam:
         return {f"adam/{n}/{kind}": tensor for kind, tensors in by_kind.items() for n, tensor in enumerate(tensors)}
 
 
+def _newton_schulz_factor(gram: torch.Tensor) -> torch.Tensor:
+    """aI + bG + cG²"""
+    a, b, c = NEWTON_SCHULZ
+    factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
+    factor.diagonal().add_(a)
+    return factor
+
+
 def orthogonalise(matrix: torch.Tensor) -> torch.Tensor:
     """Brings its singular values near 1 by Newton-Schulz steps. They work on its Gram matrix, which is small."""
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalise(matrix.T).T
-    a, b, c = NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-7)
     gram = matrix @ matrix.T
-    transform = torch.eye(len(gram), device=gram.device)
-    for _ in range(NEWTON_SCHULZ_STEPS):
-        factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
-        factor.diagonal().add_(a)
-        transform = factor @ transform
+    squared_norm = gram.trace() + 1e-14
+    gram /= squared_norm
+    transform = _newton_schulz_factor(gram)
+    factor = transform
+    for _ in range(NEWTON_SCHULZ_STEPS - 1):
         gram = factor @ gram @ factor
+        factor = _newton_schulz_factor(gram)
+        transform = factor @ transform
+    transform = transform / squared_norm.sqrt()
     return (matrix.T @ transform.T).T if matrix.T.is_contiguous() else transform @ matrix  # in its own layout
 
 

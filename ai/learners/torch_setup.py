@@ -1,5 +1,6 @@
 """The device and the precision that torch learners train in."""
 
+import contextlib
 import os
 
 import torch
@@ -25,3 +26,8 @@ def uses_bfloat16(device: str) -> bool:
     """Only on a processor that has instructions for it: elsewhere it is slower than float32."""
     has_instructions = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return device == "cpu" and has_instructions and not os.environ.get("FUSEFANG_FLOAT32")
+
+
+def precision(bfloat16: bool) -> contextlib.AbstractContextManager[object]:
+    """For products within it. Even a disabled autocast costs as much as a small layer."""
+    return torch.autocast("cpu") if bfloat16 else contextlib.nullcontext()

@@ -29,7 +29,9 @@ class SparseInputs:
     def store(self, first_row: int, inputs: Array) -> SparseMatrix:
         columns, values, starts = self.matrix
         append_rows(inputs, columns, values, starts[first_row:])
-        return self.select(torch.arange(first_row, first_row + len(inputs)))
+        bounds = starts[first_row : first_row + len(inputs) + 1]
+        entries = slice(bounds[0], bounds[-1])
+        return SparseMatrix(columns[entries], values[entries], (bounds - bounds[0]).astype(np.int32))
 
     def select(self, rows: torch.Tensor) -> SparseMatrix:
         return SparseMatrix(*select_rows(*self.matrix, rows.numpy()))

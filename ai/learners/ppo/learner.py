@@ -22,7 +22,7 @@ from ai.learners.ppo.input_buffers import DenseInputs, SparseInputs
 from ai.learners.ppo.loss import Experience, generalised_advantages, ppo_loss
 from ai.learners.ppo.network import ActorCritic
 from ai.learners.ppo.opponents import Opponents
-from ai.learners.torch_setup import choose_device, uses_bfloat16
+from ai.learners.torch_setup import choose_device, precision, uses_bfloat16
 from game.core.batch import GameBatch
 from game.core.evaluation import Results
 from game.core.kernel import Array
@@ -106,7 +106,7 @@ class Learner:
     def _forward(self, inputs: Array, step: int) -> tuple[Array, Array]:
         """Keeps the inputs as those of this step of the rollout. Returns logits and values."""
         kept = self.inputs.store(step * self.config.side_by_side, inputs)
-        with torch.autocast("cpu", enabled=self.bfloat16):
+        with precision(self.bfloat16):
             logits, values = self.network(kept)
         return logits.cpu().numpy(), values.cpu().numpy()
 
@@ -158,16 +158,17 @@ class Learner:
         config = self.config
         annealed = max(FINAL_SHARE, 1 - self.count.steps / config.steps)
         steps = len(experience.actions)
+        parameters = list(self.network.parameters())
         for _ in range(config.epochs):
             order = torch.from_numpy(self.random.permutation(steps)).to(self.device)
             for rows in order.split(config.batch):
                 minibatch = Experience(*(column.index_select(0, rows) for column in experience))
-                with torch.autocast("cpu", enabled=self.bfloat16):
+                with precision(self.bfloat16):
                     logits, values = self.network(self.inputs.select(rows))
                 loss, entropy = ppo_loss(logits, values, minibatch, config.clip, config.entropy * annealed)
                 self.network.zero_grad()
                 loss.backward()
-                torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRAD_NORM)
+                torch.nn.utils.clip_grad_norm_(parameters, MAX_GRAD_NORM)
                 for optimiser in self.optimisers:
                     optimiser.step(config.learning_rate * annealed)
         self.count.entropy = entropy.item()

@@ -31,6 +31,9 @@ class ActorCritic(nn.ModuleList):
             features = first_layer(inputs).relu_()
         for layer in hidden_layers:
             features = layer(features).relu_()
-        with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for the value
-            outputs = last_layer(features.float())
+        if features.dtype == torch.float32:
+            outputs = last_layer(features)
+        else:
+            with torch.autocast("cpu", enabled=False):  # bfloat16 is too coarse for the value
+                outputs = last_layer(features.float())
         return outputs[:, :-1], outputs[:, -1]
