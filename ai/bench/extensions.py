@@ -16,7 +16,7 @@ from ai.learners.user_code import UserCode, allow_code
 from game.bomberman.settings import Bomberman
 
 Work = Callable[[], float]  # returns the steps that it took
-SECONDS = 6  # for each pair; the recording writes to the disk once in each
+SECONDS = 6  # for each pair, so that the recording's writes to the disk are in it
 ENVIRONMENT = "FuseFang/Bomberman-v0"
 NUM_ENVS = 256
 COUNT_BASED = """

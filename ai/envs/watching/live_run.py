@@ -25,7 +25,8 @@ from game.options.errors import UserError, explain, plain
 from game.session.replay import SUFFIX, Length, Replay, Setup
 from game.storage.names import NAME_LIMIT, file_name
 
-WRITE_EVERY = 1.0  # seconds
+WRITE_EVERY = 1.0  # seconds, at the least
+WRITING_SHARE = 0.01  # of the time that it may take, however slow the disk
 FEWEST_EPISODES = 20  # in a row of the metrics
 GROWTH = 1.01  # of the steps from one row to the next, at the least, so that a long run has few rows
 KEPT_GAMES = 64
@@ -66,6 +67,7 @@ class LiveRun:
         self._row_scores: list[float] = []
         self._games_in_rows = 0
         self._written_at = time.monotonic()
+        self._interval = WRITE_EVERY
         atexit.register(self.stop)  # its watchers finish it first, unless the program ends in an exception
 
     def _plan_so_far(self) -> Plan:
@@ -88,9 +90,11 @@ class LiveRun:
             self._masked |= episodes.masked
 
     def write_if_due(self) -> None:
-        if self.recording and time.monotonic() - self._written_at >= WRITE_EVERY:
+        start = time.monotonic()
+        if self.recording and start - self._written_at >= self._interval:
             with self._sparing_the_learner():
                 self._write("training")
+                self._interval = max(WRITE_EVERY, (time.monotonic() - start) / WRITING_SHARE)
                 self._obey()
 
     def finish(self) -> None:

@@ -21,6 +21,7 @@ SNAKE = "FuseFang/Snake-v0"
 @pytest.fixture(autouse=True)
 def always_due(monkeypatch):
     monkeypatch.setattr(live_run, "WRITE_EVERY", 0)
+    monkeypatch.setattr(live_run, "WRITING_SHARE", float("inf"))
     monkeypatch.setattr("os.fsync", lambda file: None)
 
 
