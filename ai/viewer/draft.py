@@ -96,6 +96,7 @@ class Draft:
 
     def default_texts(self) -> dict[str, str]:
         values = vars(type(self.settings)()) | vars(self.config().defaults(self.settings)) | {"seed": SEED.default}
+        values["rules_version"] = self.settings.newest_rules_version
         return {name: show(value) for name, value in values.items()}
 
     def change(self, name: str, text: str) -> None:

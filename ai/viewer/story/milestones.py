@@ -130,5 +130,5 @@ def headline(milestones: Sequence[Milestone], steps: int) -> str:
     if reached:
         return max(reached, key=lambda milestone: milestone.steps).title  # of equals, the first
     if steps == 0:
-        return "It has not learned anything yet"
+        return "It knows nothing yet"
     return "Trying things out"

@@ -17,6 +17,7 @@ from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command
 from game.ui.toolkit.theme import FAINT, GAP, LABEL, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TINY, TITLE, WARN
 
+HEADLINE = TITLE._replace(size=30)
 GAMES_SHOWN = 5
 MILESTONE_ROW = 26
 MILESTONE_ROWS = 3
@@ -53,7 +54,9 @@ class StoryView:
         canvas.text(summary.mode_text(show), top, SMALL, MUTED, 1)
         title = inside.cut_top(42, 4)
         ui.explain(title, "The last milestone that it had reached at this age.")
-        canvas.text(headline(show.milestones, show.snapshot.steps), title, TITLE._replace(size=30))
+        words = headline(show.milestones, show.snapshot.steps)
+        style = HEADLINE if canvas.width(words, HEADLINE) <= title.w else TITLE
+        canvas.text(words, title, style)
         summary.draw_test(ui, inside.cut_top(summary.TEST_HEIGHT), show.feed.plan, self.viewing.test())
 
     def _draw_milestone(self, ui: Ui, box: Box, number: int, milestone: Milestone) -> None:

@@ -31,7 +31,7 @@ ROOM = (1000, 480)  # the shape that the rows are chosen for, in units
 PAINTING_SECONDS = 0.002  # of a frame; boards that have had to wait go first in the next
 LONGEST_ROUND = 14.0  # seconds, while later snapshots are waiting
 LONGEST_ROUND_OF_AGES = 30.0
-AGE_LABELS = 96
+AGE_LABELS = 108
 SPACING = 6
 ABOUT = "Each board is a different game, with the learner ringed. A finished one shows its score: green is a win."
 
@@ -188,7 +188,10 @@ class WallView:
         ui.canvas.text(age_text(row.snapshot.steps) if row.snapshot.steps else "untrained", age, LABEL, TEXT, 1)
         test = result_at(feed.plan.settings, feed.columns, row.snapshot.steps)
         if test and score in test.measures:
-            ui.canvas.text(f"mean {measure_text(score, test.measures[score])}", result, TINY, MUTED, 1)
+            words = f"mean {measure_text(score, test.measures[score])}"
+            if row.snapshot.board != feed.plan.settings and (size := row.snapshot.board.board()):
+                words += f" on {size.replace('x', '×')}"
+            ui.canvas.text(words, result, TINY, MUTED, 1)
 
     def _paint_stale(self, canvas: Canvas, size: tuple[int, int]) -> None:
         stale = []

@@ -31,6 +31,7 @@ from game.ui.toolkit.theme import (
 __all__ = ["SIDE", "PolicySnapshot", "draw_action_values", "draw_beside", "draw_observation", "policy_snapshot"]
 
 SIDE = 440  # the width of both panels beside a game
+LEVELS_ON_A_LINE = 7
 ABOUT_OBSERVATION = "The network is given only these numbers, drawn here as colours. Black is 0."
 ABOUT_TURNED = "The network is given only these numbers. The maps turn with it, so that ahead is always up."
 ABOUT_CHANCES = "How likely the network is to choose each action here. The longest bar is its favourite."
@@ -88,7 +89,8 @@ def draw_observation(
     canvas = ui.canvas
     ui.explain(box, ABOUT_TURNED if snapshot.is_turned else ABOUT_OBSERVATION)
     inside = widgets.panel(canvas, box, title)
-    foot = inside.cut_bottom(18, 4)
+    has_many_levels = len(snapshot.encoding.channels[0].levels) > LEVELS_ON_A_LINE
+    foot = inside.cut_bottom(32 if has_many_levels else 18, 4)
     places = channel_maps.lay_out(snapshot.encoding.channels, inside.inset(5, 0))
     explain_channels(ui, snapshot, places)
 

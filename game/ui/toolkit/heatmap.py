@@ -65,7 +65,10 @@ def draw_scale(canvas: Canvas, box: Box, low: str, high: str, signed: bool = Fal
 
 
 def draw_levels(canvas: Canvas, box: Box, names: tuple[str, ...]) -> None:
+    """On two lines if the box is tall enough."""
+    lines = box.rows(*[1] * (2 if box.h >= 28 else 1), gap=0)
     for level, name in enumerate(names):
-        swatch = box.cut_left(10, 4).centred(10, 10)
+        line = lines[level * len(lines) // len(names)]
+        swatch = line.cut_left(10, 4).centred(10, 10)
         canvas.rimmed(swatch, colour_of(level / (len(names) - 1)), 2, RAISED)
-        box.cut_left(canvas.text(name, box, TINY, MUTED), 9)
+        line.cut_left(canvas.text(name, line, TINY, MUTED), 9)
