@@ -10,7 +10,7 @@ import numpy as np
 from ai.agents.bot import Bot, load_bot
 from ai.agents.sampling import action_probabilities
 from ai.training.metrics import Metrics
-from ai.training.run_folder import PLAN_FORMAT, Run, Status
+from ai.training.run_folder import Run, Status
 from game.core.batch import GameBatch
 from game.core.kernel import Array
 from game.core.players import Script
@@ -19,7 +19,6 @@ from game.core.settings import Settings
 from game.options.errors import UserError, explain
 from game.session.replay import SUFFIX, Replay, load_replay
 from game.session.session import warm_up
-from game.storage.formats import reading_json
 
 MOST_LOADED = 16  # snapshots
 
@@ -51,13 +50,6 @@ def _recorded_games(run: Run) -> list[Path]:
     return sorted((path for path in run.folder.glob(f"games/*{SUFFIX}") if path.stem.isdecimal()), key=steps_of)
 
 
-def _encoding_name(run: Run, settings: Settings) -> str:
-    """Read from the file, since another program's config is not one of ours."""
-    with reading_json(run.folder / "config.json", PLAN_FORMAT) as stored:
-        name = str(stored["config"].get("encoding"))
-    return name if name in settings.encodings else "paper"
-
-
 def _get_ready(settings: Settings, encoding_name: str) -> None:
     """Compiles all that a run's bots will need, which may take seconds, before there is one."""
     warm_up(settings, [Script(settings, "scripted")])
@@ -71,7 +63,7 @@ class Feed:
         self.run = run
         self.plan = run.plan()
         self.status = run.status()
-        self.encoding_name = _encoding_name(run, self.plan.settings)
+        self.encoding_name = self.plan.config.encoding
         self.columns: dict[str, Array] = {}
         self.history: list[Path] = []  # oldest first
         self.newest: Snapshot | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ai.training.launcher import launch
 from ai.training.plan import BUDGET, Plan
-from ai.training.run_folder import Run, Status
+from ai.training.run_folder import ALIVE, Run, Status
 from ai.viewer.examples import is_example
 from game.ui.toolkit.chart import save_chart
 from game.ui.toolkit.dialogs import Prompt, choose_from
@@ -52,8 +52,8 @@ def train_further(window: Window, run: Run, plan: Plan) -> None:
 
 
 def training_commands(window: Window, run: Run, plan: Plan, status: Status) -> list[Command]:
-    """None for a run that this program cannot train."""
-    if plan.is_foreign or is_example(run):
+    """Another program's run can be paused or stopped while it goes on, but only that program can start it again."""
+    if is_example(run) or (plan.is_foreign and status.state not in ALIVE):
         return []
     stop = Command("X", "Stop training", functools.partial(run.ask, "stop"))
     return {

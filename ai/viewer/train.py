@@ -5,6 +5,7 @@ import time
 from typing import Any, NamedTuple
 
 from ai.learners.registry import LEARNERS, learners_for
+from ai.learners.user_code import code_in
 from ai.training.run_folder import Run, all_runs
 from ai.training.standby import Standby
 from ai.viewer.compare import Compare
@@ -135,7 +136,7 @@ class Train(WindowScreen):
             answers.append(Command("W", "Watch", functools.partial(self._watch, run)))
             answers += training_commands(self.window, run, plan, run.status())
             answers.append(Command("C", "Compare with others", functools.partial(self._compare, run)))
-            if not plan.is_foreign:
+            if not plan.is_foreign and not code_in(plan.config):  # only a command may name code to run
                 answers.append(Command("N", "Start a copy with changes", lambda: self._open_form(Draft.of(plan))))
         answers.append(Command("R", "Rename", functools.partial(self._ask_name, run)))
         answers.append(Command("Del", "Delete", functools.partial(self._ask_to_delete, run)))
@@ -181,6 +182,7 @@ class Train(WindowScreen):
         form = CompactForm(ui, box)
         form.game(type(draft.settings), lambda kind: draft.choose_settings(kind()))
         form.settings(draft.settings, draft.choose_settings)
+        form.map(draft.settings, draft.choose_settings)
         self._draw_learner(form)
         form.text("Name", draft.name, setter(draft, "name"), "numbered")
         start = box.cut_bottom(46, 8).inset(0, 2)

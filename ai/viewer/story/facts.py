@@ -7,6 +7,7 @@ import numpy as np
 
 from ai.agents.bot import Bot
 from ai.training.plan import Plan
+from ai.training.run_folder import aids_of
 from ai.training.status import Status
 from ai.viewer.story import glossary
 from game.core.kernel import Array
@@ -89,15 +90,15 @@ def progress_text(plan: Plan, status: Status, columns: Columns) -> str:
 
 def aids_text(plan: Plan) -> str:
     """Another program's learner may have help that we cannot see."""
-    aids = plan.config.aids(plan.settings)
-    return "aids unknown" if plan.is_foreign and not aids else glossary.aids_words(aids)
+    aids = aids_of(plan)
+    return "aids unknown" if aids is None else glossary.aids_words(tuple(aids))
 
 
 def about_aids(plan: Plan) -> str:
-    aids = plan.config.aids(plan.settings)
-    if plan.is_foreign and not aids:
+    aids = aids_of(plan)
+    if aids is None:
         return "Another program trained this run, so what help its learner had is not known here."
-    return glossary.about_aids(aids)
+    return glossary.about_aids(tuple(aids))
 
 
 def reward_text(plan: Plan, bot: Bot) -> str:

@@ -138,7 +138,9 @@ def test_the_timeline_shows_earlier_weights_which_can_be_played_saved_and_set_si
     person.until(lambda: watch.viewing.playback.bot.spec.games == 50)
     person.press("p")
     assert person.screen.spec.seats[1].player is watch.viewing.playback.bot
-    person.press("esc", "q", "b")
+    person.press("esc", "q")
+    person.answer("Leave")
+    person.press("b")
     person.type("Early Bird")
     person.press("enter")
     assert PlayerRegistry().load("early-bird", Bomberman()).spec.games == 50
@@ -242,7 +244,9 @@ def test_another_programs_run_shows_its_own_columns_and_recorded_games(person):
     run = find_run("a")
     shutil.rmtree(run.newest.parent)
     stored = json.loads((run.folder / "config.json").read_text())
-    (run.folder / "config.json").write_text(json.dumps(stored | {"learner": "mine", "config": {"encoding": "board"}}))
+    (run.folder / "config.json").write_text(
+        json.dumps(stored | {"learner": "your own", "config": {"encoding": "board"}})
+    )
     run.metrics.write_text("test,games,total_steps,seconds,return,version\n1,1,5,1,nan,1\n2,9,90,2,3,1\n")
     match = Match(Setup(Snake(), 3, ("mine",), Length(measured=True)))
     for _ in range(5):
