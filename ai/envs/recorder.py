@@ -12,6 +12,7 @@ from game.options.fields import SEED
 from game.session.replay import MOST_TURNS
 
 FILMED = 0  # the one game of a batch whose actions are kept
+MOST_MEASURED = 500  # episodes from one take to the next; the rest are only counted, which costs far less
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Episodes:
     """What has happened since it was last taken."""
 
     steps: int = 0
+    games: int = 0
     outcomes: list[dict[str, Array]] = field(default_factory=list)  # the measures and `ending` of some episodes each
     game: tuple[int, bytes] | None = None  # the seed and the actions of the latest that was filmed
     masked: bool = False  # the learner asked for the action mask
@@ -41,6 +43,8 @@ class Recorder:
         self.episodes = Episodes()
         self.actions = bytearray()  # of the filmed game, by turn and seat
         self._seed: int | None = None  # unknown for a game that began before we did
+        self._lengths: list[Array] = []  # of the episodes that have ended since the last take
+        self._measured = 0
         self._seat_0 = np.zeros_like(batch.all_games)
         self._turns = batch.states["turn"]
         self._turns_taken = int(self._turns.sum())  # those of unfinished games that have been counted
@@ -56,26 +60,33 @@ class Recorder:
             self.actions.clear()
 
     def _note(self, games: Array) -> None:
-        batch = self.batch
         turns = self._turns[games]
-        self.episodes.steps += int(turns.sum())
-        played = games if turns.all() else games[turns > 0]
-        if not len(played):
-            return
-        outcome = {name: values[played] for name, values in batch.engine.measure(batch.states, self._seat_0).items()}
-        outcome["ending"] = batch.endings[played, 0]
-        self.episodes.outcomes.append(outcome)
-        if played[0] == FILMED and self._seed is not None and turns[0] <= MOST_TURNS:
+        self._lengths.append(turns)
+        if self._measured < MOST_MEASURED:
+            self._measure(games[turns > 0])
+        if games[0] == FILMED and self._seed is not None and 0 < turns[0] <= MOST_TURNS:
             self.episodes.game = (self._seed, bytes(self.actions))
+
+    def _measure(self, games: Array) -> None:
+        if not len(games):
+            return
+        batch = self.batch
+        outcome = {name: values[games] for name, values in batch.engine.measure(batch.states, self._seat_0).items()}
+        outcome["ending"] = batch.endings[games, 0]
+        self.episodes.outcomes.append(outcome)
+        self._measured += len(games)
 
     def take(self, last: bool) -> Episodes:
         """The last time, that includes episodes that have ended and were never reset."""
-        unfinished = int(self._turns.sum())
-        steps = self.episodes.steps + unfinished - self._turns_taken
-        self._turns_taken = unfinished
-        if last:
-            self._note(np.flatnonzero(self.batch.endings[:, 0] != PLAYING))
+        in_play = int(self._turns.sum())
+        steps = int(np.concatenate([[0], *self._lengths]).sum()) + in_play - self._turns_taken
+        self._turns_taken = in_play
+        if last and len(ended := np.flatnonzero(self.batch.endings[:, 0] != PLAYING)):
+            self._note(ended)
         taken = self.episodes
         taken.steps = steps
+        taken.games = int(np.count_nonzero(np.concatenate([[0], *self._lengths])))
         self.episodes = Episodes()
+        self._lengths = []
+        self._measured = 0
         return taken

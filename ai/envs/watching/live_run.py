@@ -84,7 +84,7 @@ class LiveRun:
             return
         for episodes in taken:
             self._steps += episodes.steps
-            self._games += sum(len(outcome["ending"]) for outcome in episodes.outcomes)
+            self._games += episodes.games
             self._outcomes += episodes.outcomes
             self._game = episodes.game or self._game
             self._masked |= episodes.masked
