@@ -11,6 +11,8 @@ import ai.envs  # noqa: F401  (registers the environments)
 from ai.agents.registry import PlayerRegistry
 from ai.bench import Timing, rate
 from game.bomberman.settings import Bomberman
+from game.core.batch import GameBatch
+from game.core.players import Script
 from game.options.fields import Size
 from game.session.match import Match
 from game.session.replay import Setup
@@ -18,6 +20,7 @@ from game.session.session import warm_up
 from game.snake.settings import Snake
 
 NUM_ENVS = 256
+BATCHED_TURNS = 2000
 
 
 def bots() -> Iterator[Timing]:
@@ -28,6 +31,7 @@ def bots() -> Iterator[Timing]:
         Snake(),
         Snake(Size(24, 16), "dense"),
         Snake(Size(64, 48)),
+        Snake(Size(24, 16), "dense", "duel"),
     ):
         slowest = 0.0
         for name in registry.shipped(settings):
@@ -43,6 +47,35 @@ def bots() -> Iterator[Timing]:
                     match.play(match.choices([bot] * settings.per_board, {}))
             slowest = max(slowest, 1000 * float(np.percentile(times, 99)))
         yield Timing(f"slowest bot's 99th-percentile move, {settings}", slowest, "ms", at_most=5)
+
+
+def _batched(settings: Snake, encoding_name: str) -> float:
+    """Steps a second of processor time, with an observation for one seat in each, and with `dodger` and resets."""
+    batch = GameBatch.seeded(settings, range(NUM_ENVS))
+    encoding = settings.encoding(encoding_name)
+    observation = encoding.blank(NUM_ENVS)
+    view = batch.view(batch.all_games, 0)
+    dodger = Script(settings, "dodger")
+    everyone = np.ones(batch.actions.shape, np.bool_)
+
+    def play(turns: int) -> None:
+        for turn in range(turns):
+            encoding.observe(view, into=observation)
+            batch.ask(dodger, everyone)
+            batch.step(batch.all_games)
+            finished = np.flatnonzero(batch.states["over"])
+            batch.reset(finished, finished + NUM_ENVS * turn)
+
+    play(BATCHED_TURNS // 5)
+    start = time.thread_time()
+    play(BATCHED_TURNS)
+    return NUM_ENVS * BATCHED_TURNS / (time.thread_time() - start)
+
+
+def _duels() -> Iterator[Timing]:
+    duel = Snake(Size(24, 16), "dense", "duel")
+    for name in ("paper", "board"):
+        yield Timing(f"{duel}, {NUM_ENVS} at once, {name} encoding", _batched(duel, name), "steps/s", at_least=1e6)
 
 
 def _single(name: str) -> float:
@@ -80,3 +113,4 @@ def environments() -> Iterator[Timing]:
         cart_pole = _single("CartPole-v1")
         yield Timing(name, _single(name), "steps/s", cart_pole, "CartPole-v1", at_least=1)
         yield Timing(f"{name}, {NUM_ENVS} at once", _vector(name), "steps/s", cart_pole, "CartPole-v1", at_least=10)
+    yield from _duels()

@@ -34,10 +34,10 @@ def image(which: int, x: int, y: int, width: int, height: int) -> tuple[int, int
 
 
 @inner_kernel
-def symmetric_noise(state: State, noise: Array, x: int, y: int, width: int, height: int) -> int:
+def symmetric_noise(copies: int, noise: Array, x: int, y: int, width: int, height: int) -> int:
     """The same for all the images of a place in a grid of this size."""
     first = (x, y)
-    for which in range(1, images(state)):
+    for which in range(1, copies):
         other = image(which, x, y, width, height)
         if other < first:
             first = other
@@ -89,11 +89,11 @@ def carve(state: State, i: int, j: int, i2: int, j2: int) -> None:
 
 @pasted_kernel
 def carve_corridors(state: State, noise: Array) -> None:
-    """The noise's minimum spanning tree over the cells (Prim's method), with some shortcuts and rooms."""
+    """In solid wall, the noise's minimum spanning tree over the cells (Prim's method), with shortcuts and rooms."""
     across, down = cells_along(state, state.width), cells_along(state, state.height)
     columns, rows = 2 * across - 1, 2 * down - 1  # of the noise, which has a value between each two cells
+    copies = images(state)
     shortcut = DENSE_SHORTCUT if state.seats == 1 else DUEL_SHORTCUT
-    fill(state, 1, 1, state.width - 1, state.height - 1, Tile.WALL)
     carve(state, 0, 0, 0, 0)
     joined = state.laid  # not yet in use
     joined[0, 0] = NEVER + 1
@@ -101,10 +101,11 @@ def carve_corridors(state: State, noise: Array) -> None:
         lowest, door = 256, (0, 0, 0, 0)
         for j in range(down):
             for i in range(across):
-                for i2, j2 in ((i + 1, j), (i, j + 1)):
+                for downwards in range(2):
+                    i2, j2 = i + 1 - downwards, j + downwards
                     leads_out = i2 < across and j2 < down and joined[j, i] != joined[j2, i2]
                     if leads_out:
-                        cost = symmetric_noise(state, noise, i + i2, j + j2, columns, rows)
+                        cost = symmetric_noise(copies, noise, i + i2, j + j2, columns, rows)
                         if cost < lowest:
                             lowest, door = cost, (i, j, i2, j2)
         i, j, i2, j2 = door
@@ -115,7 +116,7 @@ def carve_corridors(state: State, noise: Array) -> None:
             for i2, j2, threshold in ((i + 1, j, shortcut), (i, j + 1, shortcut), (i + 1, j + 1, DENSE_ROOM)):
                 if i2 >= across or j2 >= down:
                     continue
-                if symmetric_noise(state, noise[:, COLUMNS:], i + i2, j + j2, columns, rows) < threshold:
+                if symmetric_noise(copies, noise[:, COLUMNS:], i + i2, j + j2, columns, rows) < threshold:
                     carve(state, i, j, i2, j2)
 
 
@@ -123,17 +124,22 @@ def carve_corridors(state: State, noise: Array) -> None:
 def build_walls(state: State, world_rng: Rng) -> None:
     left, top = below(world_rng, NOISE.shape[1] - 2 * COLUMNS), below(world_rng, NOISE.shape[0] - ROWS)
     noise = NOISE[top:, left:]
-    for y in range(state.height):
-        for x in range(state.width):
-            is_wall = x == 0 or y == 0 or x == state.width - 1 or y == state.height - 1
-            if state.maze == Maze.PAPER:
-                is_wall |= symmetric_noise(state, noise, x, y, state.width, state.height) >= PAPER_WALL
-            elif state.maze == Maze.TYPED:
-                is_wall |= state.typed_walls[y] >> np.uint64(x) & np.uint64(1) != 0
+    width, height = state.width, state.height
+    copies = images(state)
+    for y in range(height):
+        for x in range(width):
             state.laid[y, x] = NEVER
-            state.tile[y, x] = Tile.WALL if is_wall else Tile.EMPTY
+    fill(state, 0, 0, width, height, Tile.WALL)
     if state.maze == Maze.DENSE:
         carve_corridors(state, noise)
+        return
+    for y in range(1, height - 1):
+        for x in range(1, width - 1):
+            if state.maze == Maze.PAPER:
+                is_wall = symmetric_noise(copies, noise, x, y, width, height) >= PAPER_WALL
+            else:
+                is_wall = state.maze == Maze.TYPED and state.typed_walls[y] >> np.uint64(x) & np.uint64(1) != 0
+            state.tile[y, x] = Tile.WALL if is_wall else Tile.EMPTY
 
 
 @inner_kernel

@@ -70,20 +70,23 @@ def random(states: Array, player_rngs: Array, games: Array, seats: Array) -> Arr
 
 
 @inner_kernel
-def appeal_of(state: State, seat: int, action: int, survey: Survey, territory: Territory) -> float:
+def appeal_of(state: State, seat: int, action: int, territory: Territory) -> float:
     x, y = tile_entered(state, seat, action)
-    look_beyond(survey, state, seat, action)
     claim(territory, state, seat, action)
     appeal = float(territory.own_tiles - territory.rival_tiles)
     appeal += STEP_OF_ROOM * (territory.own_steps - territory.rival_steps / 2)
     appeal -= STEP_TO_FOOD * min(territory.food_steps, HORIZON + 1)
     if longest_beside(state, seat, x, y) >= state.length[seat]:
         appeal -= HEAD_ON
-    if survey.tail == FAR and survey.room < state.length[seat]:
-        appeal -= DEAD_END
     if steps_to_flood(state) <= TIDE_FEARED and floods_next(state, x, y):
         appeal -= WET
     return appeal
+
+
+@inner_kernel
+def is_dead_end(state: State, seat: int, action: int, survey: Survey) -> bool:
+    look_beyond(survey, state, seat, action)
+    return bool(survey.tail == FAR and survey.room < state.length[seat])
 
 
 @inner_kernel
@@ -94,7 +97,9 @@ def claimer(state: State, seat: int, rng: Rng, survey: Survey, territory: Territ
     best, best_appeal = int(state.heading[seat]), -np.inf
     for action in range(ACTIONS):
         if moves >> action & 1:
-            appeal = appeal_of(state, seat, action, survey, territory) + uniform(rng)
+            appeal = appeal_of(state, seat, action, territory) + uniform(rng)
+            if appeal > best_appeal and is_dead_end(state, seat, action, survey):  # the slowest test comes last
+                appeal -= DEAD_END
             if appeal > best_appeal:
                 best, best_appeal = action, appeal
     return best

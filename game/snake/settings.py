@@ -24,13 +24,7 @@ SIZES_ON_OFFER = ((6, 5), (8, 7), (9, 8), (12, 8), (16, 11), (20, 14), (24, 16),
 class Snake(Settings):
     size: Size = option(PAPER, "Width and height, with the border wall.", SMALLEST, LARGEST, paper=True)
     maze: str = option("paper", "No inner walls, a few scattered ones, or corridors.", choices=MAZES, paper=True)
-    rules: str = option(
-        "solo",
-        "The paper's game for one snake, or several in one maze.",
-        choices=tuple(RULE_SETS),
-        paper=True,
-        before="solo",
-    )
+    rules: str = option("solo", "The paper's game, or a duel in one maze.", choices=tuple(RULE_SETS), paper=True)
     seats: int = option(2, "Snakes in a duel.", 2, MOST_SEATS)
     map: Map = TYPED_MAZES.option("A shipped map's name, or a map's text file.")  # noqa: RUF009
 

@@ -82,7 +82,7 @@ def _check(rows: list[str]) -> None:
             )
     for one, other in itertools.combinations((first, *others), 2):
         if abs(one.x - other.x) + abs(one.y - other.y) <= 2:
-            raise RowError(other.y, "Two starts are too close: leave at least three tiles between them.")
+            raise RowError(other.y, "Two starts are too close: they must be at least four steps apart.")
 
 
 TYPED_MAZES = MapFormat(

@@ -45,6 +45,11 @@ _U = np.uint64
 
 
 @inner_kernel
+def lowest_bit(bits: np.uint64) -> int:
+    return count_bits(~bits & (bits - _U(1)))
+
+
+@inner_kernel
 def draw_maps(state: State, seat: int, radius: int, maps: Array) -> None:
     """`maps` is flat, and all 0."""
     side = 2 * radius + 1
@@ -53,21 +58,31 @@ def draw_maps(state: State, seat: int, radius: int, maps: Array) -> None:
     ahead_x, ahead_y = DX[state.heading[seat]], DY[state.heading[seat]]
     per_x, per_y = -ahead_x * side - ahead_y, -ahead_y * side + ahead_x  # how far along a map one tile moves
     origin = area // 2 - head_x * per_x - head_y * per_y
-    warning = is_warning(state)
-    fading = steps_to_flood(state) / (2 * state.rules.flood_warning)
-    for y in range(max(head_y - radius, 1), min(head_y + radius + 1, state.height - 1)):
-        for x in range(max(head_x - radius, 1), min(head_x + radius + 1, state.width - 1)):
-            cell = origin + x * per_x + y * per_y
+    left_edge, right_edge = max(head_x - radius, 1), min(head_x + radius + 1, state.width - 1)
+    top_edge, bottom_edge = max(head_y - radius, 1), min(head_y + radius + 1, state.height - 1)
+    cleared = state.cleared
+    for y in range(top_edge, bottom_edge):
+        occupied = _U(0)  # a bit for each of the few tiles that hold a body or food, which spares the rest a branch
+        for x in range(left_edge, right_edge):
             tile = state.tile[_U(y), _U(x)]
-            left = state.laid[_U(y), _U(x)] - state.cleared
-            maps[_U(FREE * area + cell)] = np.float32((tile != Tile.WALL) & (left <= 0))
-            if left > 0:
+            has_body = state.laid[_U(y), _U(x)] > cleared
+            maps[_U(FREE * area + origin + x * per_x + y * per_y)] = (tile != Tile.WALL) & (not has_body)
+            occupied |= _U(has_body | (tile > Tile.WALL)) << _U(x)
+        while occupied:
+            x = lowest_bit(occupied)
+            occupied &= occupied - _U(1)
+            cell = origin + x * per_x + y * per_y
+            if countdown(state, x, y) > 0:
                 body = OWN_BODY if state.owner[y, x] == seat else RIVALS
                 maps[body * area + cell] = nearness(countdown(state, x, y))
-            elif tile > Tile.WALL:
-                maps[FOOD * area + cell] = food_value(tile)
-            if warning and floods_next(state, x, y):
-                maps[FREE * area + cell] *= fading
+            else:
+                maps[FOOD * area + cell] = food_value(state.tile[y, x])
+    if is_warning(state):
+        fading = steps_to_flood(state) / (2 * state.rules.flood_warning)
+        for y in range(top_edge, bottom_edge):
+            for x in range(left_edge, right_edge):
+                if floods_next(state, x, y):
+                    maps[FREE * area + origin + x * per_x + y * per_y] *= fading
     for rival in range(state.seats):
         x, y = state.x[rival], state.y[rival]
         if rival != seat and is_playing(state, rival) and max(abs(x - head_x), abs(y - head_y)) <= radius:
@@ -90,7 +105,7 @@ def draw_summary(state: State, seat: int, values: Array) -> None:
     for y in range(1, state.height - 1):
         food = food_in_row(state, y)
         while food:
-            x = count_bits(~food & (food - _U(1)))
+            x = lowest_bit(food)
             food &= food - _U(1)
             mark_around(state, seat, x, y, food_value(state.tile[y, x]), around[NEAREST_FOOD])
     length = state.length[seat]
