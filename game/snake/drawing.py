@@ -16,6 +16,7 @@ COLOURS: tuple[Colour, ...] = (GOOD, (187, 140, 255), (255, 163, 71), (226, 230,
 FLOORS: tuple[Colour, Colour] = ((22, 36, 42), (26, 42, 48))
 WALL, WALL_SIDE = (62, 88, 108), (38, 56, 73)
 WATER, RIPPLE, FOAM = (22, 74, 138), (44, 108, 178), (150, 215, 255)
+SHALLOWS = (24, 66, 112)
 CROWN = ((-0.3, 0.0), (-0.36, -0.4), (-0.16, -0.22), (0.0, -0.48), (0.16, -0.22), (0.36, -0.4), (0.3, 0.0))  # in tiles
 LUNGE = 0.2  # of a tile, that a head moves towards what it hits
 
@@ -196,9 +197,9 @@ class Scene:
         """Shallows cover all that will flood at once, and deeper water creeps over them as the time runs out."""
         if not land.w:
             return
-        _fill_between(canvas, land, next_land, mix(FLOORS[1], RIPPLE, 0.35))
+        _fill_between(canvas, land, next_land, SHALLOWS)
         front = land.centred(land.w + (next_land.w - land.w) * risen, land.h + (next_land.h - land.h) * risen)
-        _fill_between(canvas, land, front, mix(FLOORS[1], RIPPLE, 0.8))
+        _fill_between(canvas, land, front, RIPPLE)
         columns, rows = round(next_land.w / grid.tile), round(next_land.h / grid.tile)
         thick = max(grid.tile * 0.08, 1)
         for column in range(columns):  # a dashed line where the shore will be
@@ -263,11 +264,13 @@ class Scene:
                 centre[1] + tile * (ahead * heading[1] + aside * heading[0]),
             )
 
-        for side in (-1.0, 1.0) if tongue and not dead else ():
-            canvas.line([at(0.4, 0), at(0.64, 0), at(0.75, 0.09 * side)], BAD, tile * 0.05)
+        if tongue and not dead:
+            for side in (-1.0, 1.0):
+                canvas.line([at(0.4, 0), at(0.64, 0), at(0.75, 0.09 * side)], BAD, tile * 0.05)
         canvas.dot(centre, tile * 0.49, mix(skin, BACK, 0.45))
         canvas.dot(centre, tile * 0.44, skin)
         for side in (-0.2, 0.2):
+            canvas.dot(at(0.08, side), tile * 0.2, mix(skin, BACK, 0.45))
             canvas.dot(at(0.08, side), tile * 0.17, WHITE)
             if dead:
                 canvas.line([at(0, side - 0.08), at(0.16, side + 0.08)], BACK, tile * 0.05)

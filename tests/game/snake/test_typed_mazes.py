@@ -30,7 +30,7 @@ def test_a_typed_maze_has_its_own_walls_and_starts_the_snake_down_the_longest_ro
 def test_a_maze_is_read_from_a_file_with_any_line_ends(tmp_path):
     (tmp_path / "mine.txt").write_bytes(SMALL.replace(" ", "\r\n").encode())
     assert report("eval snake --player scripted --games 20 --map", tmp_path / "mine.txt")["fill"] > 0.5
-    assert "starts for 1" in refusal("eval snake --player scripted --rules duel --map", tmp_path / "mine.txt")
+    assert "at least 12x8" in refusal("eval snake --player scripted --rules duel --map", tmp_path / "mine.txt")
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,10 @@ def test_a_shipped_maze_is_the_same_from_every_corner_and_plays_alone_or_as_a_du
 
 def test_there_are_shipped_mazes():
     assert len(SHIPPED) >= 3
+
+
+def test_a_duel_needs_a_start_for_each_seat():
+    two_starts = Snake(map="rings").map.replace("3", ".").replace("4", ".")
+    assert Snake(map=two_starts, rules="duel").seating(4).seats == 2
+    with pytest.raises(UserError, match="starts for 2, not for 3"):
+        Snake(map=two_starts, rules="duel", seats=3)
