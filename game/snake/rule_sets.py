@@ -66,7 +66,6 @@ DUEL_1 = SnakeRuleSet(
     endings=("won", "wall", "own body", "the tide", "rival's body", "head-on"),
     smallest=Size(12, 8),
     rounds=2,
-    needs_chance=True,
     how_to_play=(
         "Be the last snake alive. Walls and bodies kill, so take the food and cut your rivals off.",
         "Food makes you longer, and the longer snake wins a head-on meeting. The longest wears a crown.",

@@ -93,8 +93,8 @@ def reset(state: State, world_rng: Rng) -> None:
     for _ in range(4 + below(world_rng, 7)):
         try_food(state, world_rng, Tile.APPLE)
     if state.maze == Maze.TYPED:
-        x, y = state.start_x[SOLO], state.start_y[SOLO]
-        heading = state.start_heading[SOLO]
+        x, y = state.spawn_x[SOLO], state.spawn_y[SOLO]
+        heading = state.spawn_heading[SOLO]
     else:
         x, y = state.width // 2 + 1, state.height // 2
         heading = Action.RIGHT.value

@@ -3,7 +3,7 @@
 A snake that follows a loop through its own body can grow until it fills that loop. So each move is worth the longest
 loop that it leaves, or the length reached by a last dash for food if that is more.
 
-In a duel, the search keeps to the moves that the look-ahead finds safest.
+In a duel, the search keeps to the moves that leave the most room, whatever the nearest rival does.
 """
 
 import numpy as np
@@ -15,13 +15,16 @@ from game.snake.encodings import duel_rich
 from game.snake.encodings.duel_rich import LASTS, THREAT
 from game.snake.encodings.moves import FITS, ROOM, TAIL
 from game.snake.encodings.rich import move_features
+from game.snake.lookahead.minimax import LOST, THREATENED, close_rival, safe_worth
 from game.snake.lookahead.pathfinding import SURVEY, Survey, enqueue
-from game.snake.rules import countdown, kills
+from game.snake.lookahead.territory import TERRITORY
+from game.snake.rules import countdown, harmless, kills
 from game.snake.state import ACTIONS, DX, DY, SOLO, State, Tile
 
 CROWDED = 24  # free tiles at or below which the search runs; above it, any way on is enough
 BUDGET = 2000  # tiles tried for each move
 LOOP_BONUS = 0.5  # a loop beats a dash of the same length, since it can end in one
+WAY_ON = 10.0  # its worth in a duel, in steps of room
 
 
 @inner_kernel
@@ -95,10 +98,30 @@ def search(view: View, observation: Observation, action_mask: Array) -> Array:
     )
 
 
+@kernel
+def _duel_worths(states: Array, games: Array, seats: Array, action_map: Array) -> Array:
+    worths = np.zeros(action_map.shape)
+    copies = np.empty(1, states.dtype)
+    territory = np.zeros(1, TERRITORY)
+    for row, game in enumerate(games):
+        seat = seats[row]
+        rival = close_rival(states[game], seat)
+        if rival < 0 or states[game].ending[seat]:
+            continue
+        copies[0] = states[game]
+        moves = harmless(states[game], seat)
+        for output, action in enumerate(action_map[row]):
+            worths[row, output] = (
+                safe_worth(territory[0], copies[0], seat, rival, action) if moves >> action & 1 else LOST
+            )
+    return worths
+
+
 def duel_search(view: View, observation: Observation, action_mask: Array) -> Array:
-    """A way on comes first, then no head-on meeting that it would not win, then room that no rival can take."""
     features = duel_rich.move_features(observation.inputs)
-    has_way_on = (features[..., TAIL] > 0) | (features[..., FITS] == 1)
-    safety = 4 * has_way_on + 2 * (features[..., THREAT] == 0) + (features[..., LASTS] == 1)
-    safety = np.where(action_mask, safety, -1)
-    return action_mask & (safety == safety.max(axis=1, keepdims=True))
+    worth = _duel_worths(view.states, view.games, view.seats, observation.action_map)
+    worth += WAY_ON * ((features[..., TAIL] > 0) | (features[..., FITS] == 1))
+    worth -= THREATENED * features[..., THREAT]  # by any rival, not only the nearest
+    worth += (features[..., LASTS] == 1) / 4  # too little to do more than break a tie
+    worth = np.where(action_mask, worth, -np.inf)
+    return action_mask & (worth == worth.max(axis=1, keepdims=True))

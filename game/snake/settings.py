@@ -138,9 +138,9 @@ class Snake(Settings):
             "maze": len(MAZES) if self.map else MAZES.index(self.maze),
             "seats": self.per_board,
             "typed_walls": wall_bits(self.map.rows),
-            "start_x": [start.x for start in starts],
-            "start_y": [start.y for start in starts],
-            "start_heading": [start.heading for start in starts],
+            "spawn_x": [start.x for start in starts],
+            "spawn_y": [start.y for start in starts],
+            "spawn_heading": [start.heading for start in starts],
         }
 
     def variant(self) -> str:

@@ -80,12 +80,13 @@ class State:
     maze: Int32
     seats: Int32
     typed_walls: Annotated[Array, "u8", ROWS]  # a bit for each column
-    start_x: BySeat  # of a head, in a duel or a typed maze
-    start_y: BySeat
-    start_heading: BySeat
+    spawn_x: BySeat  # of a head, in a duel or a typed maze
+    spawn_y: BySeat
+    spawn_heading: BySeat
     # The game
     turn: Int32  # steps taken
     over: Bool
+    is_guess: Bool  # in the copy that a slow player sees, where the rivals' last moves are guessed
     patience: Int32  # the hunger that starves a snake
     open_area: Int32
     cleared: Int32  # the highest number in `laid` that is no longer a body

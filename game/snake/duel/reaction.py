@@ -52,6 +52,7 @@ def _as_seen(states: Array, games: Array, seats: Array, turns: int) -> Array:
     for row, game in enumerate(games):
         copies[row] = states[game]
         state = copies[row]
+        state.is_guess = True
         for rival in range(state.seats):
             if rival != seats[row] and is_playing(state, rival):
                 straighten(state, rival, min(turns, state.length[rival] - 2))  # the body is the only record of its way

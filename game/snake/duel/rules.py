@@ -51,11 +51,11 @@ def reset(state: State, world_rng: Rng) -> None:
     build_walls(state, world_rng)
     if state.maze != Maze.TYPED:
         lay_out_fair_board(state, world_rng)
-    wall_off_pockets(state, state.start_x[0], state.start_y[0])
+    wall_off_pockets(state, state.spawn_x[0], state.spawn_y[0])
     first = below(world_rng, state.seats)  # three starts, or typed ones, may not be equally good
     for seat in range(state.seats):
         start = (first + seat) % state.seats
-        lay_snake(state, seat, state.start_x[start], state.start_y[start], state.start_heading[start])
+        lay_snake(state, seat, state.spawn_x[start], state.spawn_y[start], state.spawn_heading[start])
 
 
 @inner_kernel
