@@ -240,3 +240,15 @@ def test_a_duel_is_refused_a_board_too_small_and_a_solo_game_more_seats():
     with pytest.raises(UserError, match="--rules duel"):
         Snake(seats=3)
     assert Snake("6x5").but(rules="duel").seating(4).but(rules="solo") == Snake("12x8")
+
+
+def test_a_slow_players_search_keeps_clear_of_where_a_longer_rival_may_have_turned():
+    board = DuelBoard("......... ......... .klmno... ......... ..ab..... .........")
+    rich = board.settings.encoding("rich")
+
+    def allows_going_up(view):
+        observation = rich.observe(view)
+        return board.batch.engine.search(view, observation, observation.action_mask)[0, 0]
+
+    assert allows_going_up(board.view())
+    assert not allows_going_up(board.batch.engine.delay(board.view(), 1))
