@@ -111,9 +111,9 @@ def _duel_worths(states: Array, games: Array, seats: Array, action_map: Array) -
         copies[0] = states[game]
         moves = harmless(states[game], seat)
         for output, action in enumerate(action_map[row]):
-            worths[row, output] = (
-                safe_worth(territory[0], copies[0], seat, rival, action) if moves >> action & 1 else LOST
-            )
+            worths[row, output] = LOST
+            if moves >> action & 1:
+                worths[row, output] = safe_worth(territory[0], copies[0], seat, rival, action)
     return worths
 
 

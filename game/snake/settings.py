@@ -30,7 +30,7 @@ class Snake(Settings):
 
     game = "snake"
     title = "Snake"
-    pitch = "Race a bot through a maze"
+    pitch = "Duel a bot in a maze"
     accent = (74, 222, 150)
     portrait = ("snake",)
     score = "score"
@@ -39,7 +39,7 @@ class Snake(Settings):
     steers = True
     events = EVENTS
     encodings: ClassVar = {"board": 1, "paper": 1, "rich": 1}
-    for_fun: ClassVar = {"size": "24x16", "maze": "dense"}
+    for_fun: ClassVar = {"rules": "duel", "size": "24x16", "maze": "dense"}
     map_format = TYPED_MAZES
 
     def __post_init__(self) -> None:
