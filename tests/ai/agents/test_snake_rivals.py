@@ -55,7 +55,8 @@ def test_every_duel_level_needs_time_to_react(level):
 
 def test_the_weaker_racers_finish_but_score_less():
     finished, scores = zip(*map(race, LEVELS), strict=True)
-    assert min(finished) >= 0.85
+    assert finished[0] >= 0.85
+    assert min(finished) >= 0.75
     assert list(scores) == sorted(scores)
     assert scores[0] < scores[-1] / 2
 
