@@ -51,12 +51,19 @@ class Bot:
         digest = hashlib.sha256(
             repr((spec.aids, spec.stochastic, spec.late, spec.slow, spec.blind, spec.reaction, spec.wander)).encode()
         )
+        if any(spec.habits):
+            digest.update(repr(tuple(spec.habits)).encode())
         for name in sorted(self.weights):
             digest.update(self.weights[name].tobytes())
         return digest.hexdigest()
 
     def but(self, **changes: Any) -> "Bot":
         return Bot(dataclasses.replace(self.spec, **changes), self.weights)
+
+    def untrained(self) -> "Bot":
+        """A control: its aids, habits and handicaps, with a network that likes all actions alike."""
+        blank = {name: np.zeros_like(weights) for name, weights in self.weights.items()}
+        return Bot(dataclasses.replace(self.spec, stochastic=self.spec.is_policy), blank)
 
     def forward(self, inputs: Array) -> tuple[Array, Array]:
         """Each output's logit or Q value, and the return that it expects."""
@@ -80,9 +87,11 @@ class Bot:
             action_mask = np.ones_like(observation.action_mask)
         return observation._replace(action_mask=action_mask)
 
-    def _preferences(self, observation: Observation) -> tuple[Array, Array]:
+    def _preferences(self, view: View, observation: Observation) -> tuple[Array, Array]:
         """Each output's probability or Q value, and the return that it expects."""
         scores, value = self.forward(observation.inputs)
+        if any(self.spec.habits) and (leanings := self.spec.settings.engine.leanings):
+            scores = scores + leanings(view, observation, self.spec.habits).astype(scores.dtype)
         if self.spec.is_policy:
             return masked_softmax(scores, observation.action_mask), value
         return scores, value
@@ -94,7 +103,7 @@ class Bot:
 
     def inspect(self, view: View) -> PolicyOutput:
         observation = self._observe(view)
-        preferences, value = self._preferences(observation)
+        preferences, value = self._preferences(view, observation)
         return PolicyOutput(
             observation,
             self._by_action(observation, preferences, np.nan),
@@ -105,7 +114,7 @@ class Bot:
 
     def act(self, view: View) -> Array:
         observation = self._observe(view)
-        preferences, _ = self._preferences(observation)
+        preferences, _ = self._preferences(view, observation)
         outputs = sample(preferences, _uniforms(view)) if self.spec.stochastic else preferences.argmax(axis=1)
         if self.spec.wander:
             any_allowed = sample(observation.action_mask, _uniforms(view))

@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
+from ai.agents.characters import character_names
 from game.options.errors import UserError, plain
 from game.storage.folders import saves
 from game.storage.names import file_name
@@ -36,7 +37,7 @@ def run_folders() -> list[Path]:
 def taken_names() -> list[str]:
     runs = [folder.name for folder in run_folders()]
     bots = [path.stem for path in bots_folder().glob("*.safetensors")]
-    return [*RESERVED, *runs, *bots]
+    return [*RESERVED, *character_names(), *runs, *bots]
 
 
 def free_name(name: str, apart_from: str | None = None) -> str:

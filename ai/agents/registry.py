@@ -1,10 +1,14 @@
 """Finds a player by name: a script, a shipped bot, a saved bot, a run, or a file that the user names."""
 
 import contextlib
+import dataclasses
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ai.agents.bot import load_bot, read_spec
-from ai.agents.locations import NEWEST, RESERVED, SHIPPED, bots_folder, run_folders
+from ai.agents.characters import Character, characters
+from ai.agents.locations import NEWEST, SHIPPED, bots_folder, run_folders
 from game.core.players import Player, Script
 from game.core.settings import Settings
 from game.options.errors import UserError, pick, plain
@@ -12,37 +16,59 @@ from game.storage.folders import ASSETS
 from game.storage.names import NAME_LIMIT
 
 
-def _shipped_files(settings: Settings) -> dict[str, Path]:
-    files = {level: ASSETS / "bots" / settings.ladder / f"{level}.safetensors" for level in SHIPPED}
-    return {level: path for level, path in files.items() if path.exists()}
+class Source(NamedTuple):
+    """A bot's file, and the character that plays with it, if one does."""
+
+    path: Path
+    character: Character | None = None
+
+    @property
+    def handicap(self) -> Mapping[str, Any]:
+        return self.character.handicap if self.character else {}
 
 
-def _bot_files(settings: Settings) -> dict[str, Path]:
+def _shipped(settings: Settings) -> dict[str, Source]:
+    """By level, the weakest first."""
+    sources = {}
+    for level in SHIPPED:
+        path = ASSETS / "bots" / settings.ladder / f"{level}.safetensors"
+        if cast := _cast(level, settings):
+            sources[level] = Source(cast[0].file, cast[0])
+        elif path.exists():
+            sources[level] = Source(path)
+    return sources
+
+
+def _cast(level: str, settings: Settings) -> list[Character]:
+    return [character for character in characters(settings.ladder) if character.level == plain(level)]
+
+
+def _sources(settings: Settings) -> dict[str, Source]:
+    """A user's run or bot whose name a shipped player has since taken plays as `saved:NAME`."""
+    shipped = _shipped(settings)
+    named = {character.name: Source(character.file, character) for character in characters(settings.ladder)}
+    taken = {plain(name) for name in (*shipped, *named)}
     saved = {path.stem: path for path in sorted(bots_folder().glob("*.safetensors"))}
     runs = {folder.name: folder / NEWEST for folder in run_folders()}
-    users = {_unreserved(name): path for name, path in (saved | runs).items()}
-    return _shipped_files(settings) | users
+    users = {f"saved:{name}" if plain(name) in taken else name: Source(path) for name, path in (saved | runs).items()}
+    return shipped | users | named
 
 
-def _unreserved(name: str) -> str:
-    """A user's run or bot from before its name was reserved plays as `saved:NAME`. No file's name holds a colon."""
-    return f"saved:{name}" if plain(name) in RESERVED else name
-
-
-def _compatible(files: dict[str, Path], settings: Settings) -> list[str]:
+def _compatible(sources: dict[str, Source], settings: Settings) -> list[str]:
     names = []
-    for name, path in files.items():
+    for name, source in sources.items():
         with contextlib.suppress(UserError, OSError):  # a damaged bot keeps no other from being offered
-            if read_spec(path).refusal(settings) is None:
+            if read_spec(source.path).refusal(settings) is None:
                 names.append(name)
     return names
 
 
 def load_player(name: str, settings: Settings) -> Player:
     name = name.strip()
-    files = _bot_files(settings)
-    known = [*settings.scripts, *files]
+    sources = _sources(settings)
+    known = [*settings.scripts, *sources]
     path = Path(name).expanduser()
+    source = Source(path)
     if plain(name) == "human":
         raise UserError("A person can only play in the window. Use `fusefang play`.")
     looks_like_path = path.suffix or path.is_file() or len(path.parts) > 1
@@ -50,14 +76,14 @@ def load_player(name: str, settings: Settings) -> Player:
         name = pick(name, known, f"{settings} player")
         if name in settings.scripts:
             return Script(settings, name)
-        path = files[name]
-        if not path.exists():
+        source = sources[name]
+        if not source.path.exists():
             raise UserError(f"The run '{name}' has no weights yet. Train it with `fusefang resume`.")
     elif path.suffix.lower() == ".py":
         from ai.agents.external import ExternalBot
 
         return ExternalBot(path, settings)
-    bot = load_bot(path)
+    bot = load_bot(source.path).but(**source.handicap)
     if reason := bot.spec.refusal(settings):
         raise UserError(f"'{name}' cannot play {settings}: {reason}.")
     return bot
@@ -67,27 +93,30 @@ class PlayerRegistry:
     """The `Registry` that the window is given."""
 
     def names(self, settings: Settings) -> list[str]:
-        bots = _compatible(_bot_files(settings), settings)
-        shipped = [name for name in bots if name in SHIPPED]
+        bots = _compatible(_sources(settings), settings)
+        shipped = self.shipped(settings)
         return [*shipped, *settings.scripts, *bots[len(shipped) :]]
 
     def shipped(self, settings: Settings) -> list[str]:
-        return _compatible(_shipped_files(settings), settings)
+        return _compatible(_shipped(settings), settings)
 
     def title(self, name: str, settings: Settings) -> str:
-        known = {plain(known): known for known in (*settings.scripts, *_bot_files(settings))}
+        known = {plain(known): known for known in (*settings.scripts, *_sources(settings))}
         return known.get(plain(name)) or Path(name.strip()).name[:NAME_LIMIT]
 
     def rivals(self, name: str, settings: Settings, count: int) -> list[str]:
-        return [name] * count
+        cast = [character.name for character in _cast(name, settings)] or [name]
+        return [cast[seat % len(cast)] for seat in range(count)]
 
     def about(self, name: str, settings: Settings) -> str:
-        files = {plain(known): path for known, path in _bot_files(settings).items()}
+        sources = {plain(known): source for known, source in _sources(settings).items()}
+        source = sources.get(plain(name)) or Source(Path(name.strip()).expanduser())
         try:
-            spec = read_spec(files.get(plain(name)) or Path(name.strip()).expanduser())
+            spec = dataclasses.replace(read_spec(source.path), **source.handicap)
         except (UserError, OSError):  # a script, a person, or a bot whose fault is told when it is loaded
             return ""
-        return f"aids: {', '.join(spec.aids)}" if spec.aids else "no aids"
+        aids = f"aids: {', '.join(spec.aids)}" if spec.aids else "no aids"
+        return f"{source.character.style} · {aids}" if source.character else aids
 
     def load(self, name: str, settings: Settings) -> Player:
         return load_player(name, settings)

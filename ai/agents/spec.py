@@ -6,8 +6,9 @@ from typing import Any
 
 from game.catalog import read_settings
 from game.core.encoding import Encoding
+from game.core.habits import Habits
 from game.core.settings import Settings
-from game.options.errors import pick
+from game.options.errors import UserError, pick
 from game.storage.formats import check_numbers
 
 Q_VALUES, POLICY = "q-values", "policy"  # a policy's network gives a logit for each action, then the state's value
@@ -41,14 +42,22 @@ class BotSpec:
     blind: float = 0.0  # the chance of missing a threat
     reaction: int = 0  # turns that it takes to react to what others do
     wander: float = 0.0  # the chance of taking any action that looks safe, in place of its own
+    commitment: float = 0.0  # this and the next four are its `Habits`
+    care: float = 0.0
+    chase: float = 0.0
+    greed: float = 0.0
+    pauses: float = 0.0
     commands: tuple[str, ...] = ()  # what made it
 
     def __post_init__(self) -> None:
         check_numbers((self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind), 0)
         check_numbers(number for number in (self.epsilon, self.temperature) if number is not None)
-        check_numbers((self.reaction, self.wander), 0)
+        check_numbers((self.reaction, self.wander, self.commitment, self.care, self.pauses), 0)
+        check_numbers((self.chase, self.greed))
         check_numbers(self.reward.values())
         pick(self.output, (Q_VALUES, POLICY), "type of output")
+        if any(self.habits) and not (self.is_policy and self.encoding_name == "rich"):
+            raise UserError("Habits need a bot with a policy that was trained with --encoding rich.")
 
     @property
     def is_policy(self) -> bool:
@@ -64,6 +73,10 @@ class BotSpec:
         """The hand-written help that it plays with."""
         switched_on = (name for name in ("mask", "search") if getattr(self, name))
         return (*self.encoding.aids, *switched_on)
+
+    @property
+    def habits(self) -> Habits:
+        return Habits(self.commitment, self.care, self.chase, self.greed, self.pauses)
 
     def refusal(self, settings: Settings) -> str | None:
         """Why it cannot play this game, if it cannot."""

@@ -13,8 +13,9 @@ Report = dict[str, Any]
 
 GAME_HELP = " or ".join(GAMES)
 PLAYER_HELP = (
-    "A PLAYER is human, a script (scripted, random, dodger, wait), a shipped bot (paper, easy, medium, hard, "
-    "champion), the name of a run or saved bot, or the path to a bot's .safetensors or .py file."
+    "A PLAYER is human, a script (scripted, random, dodger, wait), a shipped bot (paper, unaided, easy, medium, "
+    "hard, champion) or one of the arcade's named rivals, the name of a run or saved bot, or "
+    "the path to a bot's .safetensors or .py file."
 )
 
 

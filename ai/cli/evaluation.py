@@ -1,15 +1,22 @@
 """`eval` and `tournament`."""
 
 import functools
+from itertools import cycle, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ai.cli.command import Arguments, Report, add_command, add_game, game_settings
 from ai.cli.output import progress_bar, table
+from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import CORES, SEED, Option
 from game.options.flags import Parser
 from game.options.formatting import between, counted, figure, label
 from game.storage.folders import export_path
+
+if TYPE_CHECKING:
+    from game.core.kernel import Array
+    from game.core.players import Player
 
 
 def add_commands(root: Parser) -> None:
@@ -18,6 +25,8 @@ def add_commands(root: Parser) -> None:
     parser.add_argument("--player", required=True, metavar="PLAYER")
     parser.add_list("--opponent", "PLAYER", help="Bomberman's other seats. (scripted)")
     parser.add_argument("--bare", action="store_true", help="Take away the bot's action mask and search.")
+    parser.add_argument("--untrained", action="store_true", help="A control: its aids, with no preferences of its own.")
+    parser.add_argument("--rounds", action="store_true", help="Bomberman: measure whole rounds, and every seat's play.")
     parser.add_option("--games", Option(1000, "Games to play.", 1, 10_000_000))
     parser.add_option("--seed", SEED)
 
@@ -33,7 +42,7 @@ def add_commands(root: Parser) -> None:
 
 def evaluate_player(arguments: Arguments) -> Report:
     from ai.agents.bot import Bot
-    from ai.agents.registry import load_player
+    from ai.agents.registry import PlayerRegistry, load_player
     from ai.training.processes import cores
     from game.core.evaluation import evaluate
     from game.core.rng import game_seeds
@@ -48,12 +57,45 @@ def evaluate_player(arguments: Arguments) -> Report:
         if not isinstance(player, Bot):
             raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
         player = player.but(mask=False, search=False)
-    opponents = [load_player(opponent, settings) for opponent in arguments.opponent or ["scripted"]]
+    if arguments.untrained:
+        if not isinstance(player, Bot):
+            raise UserError(f"'{name}' is not a trained bot, so it has no training for --untrained to take away.")
+        player = player.untrained()
+    names = arguments.opponent or ["scripted"]
+    if len(names) == 1:
+        names = PlayerRegistry().rivals(names[0], settings, max(free_seats, 1))
+    loaded = {opponent: load_player(opponent, settings) for opponent in dict.fromkeys(names)}
+    opponents = list(loaded.values()) if len(loaded) == 1 else [loaded[opponent] for opponent in names]
     seeds = game_seeds("eval", arguments.seed, arguments.games)
+    if arguments.rounds:
+        seated = [(name, player), *((rival, loaded[rival]) for rival in islice(cycle(names), free_seats))]
+        arguments.describe = describe_rounds
+        return _rounds(settings, seated, seeds)
     with progress_bar(name, arguments.games) as show:
         results = evaluate(settings, player, opponents, seeds, lambda done: show(done, ""), cores())
     arguments.describe = functools.partial(describe_evaluation, trained=isinstance(player, Bot))
     return results.report() | {"aids": list(getattr(player, "aids", ()))}
+
+
+def _rounds(settings: Settings, seated: "list[tuple[str, Player]]", seeds: "Array") -> Report:
+    if not (measure_rounds := settings.engine.measure_rounds):
+        raise UserError(f"--rounds would do nothing here: it does not measure {settings.title}.")
+    report = measure_rounds(settings, [player for _, player in seated], seeds)
+    report["seats"] = [
+        {"player": name, **figures, "aids": list(getattr(player, "aids", ()))}
+        for (name, player), figures in zip(seated, report["seats"], strict=True)
+    ]
+    return {"rounds": len(seeds), **report}
+
+
+def describe_rounds(report: Report) -> str:
+    whole = [(label(name), figure(value)) for name, value in report.items() if isinstance(value, float)]
+    names = [name for name, value in report["seats"][0].items() if isinstance(value, float)]
+    seats = [
+        (seat["player"], *(figure(seat[name]) for name in names), ", ".join(seat["aids"])) for seat in report["seats"]
+    ]
+    headings = [label(name).upper() for name in ("player", *names, "aids")]
+    return "\n".join([table((counted(report["rounds"], "round"), ""), whole), "", table(headings, seats)])
 
 
 def _measures(report: Report) -> list[str]:

@@ -4,8 +4,10 @@ import numpy as np
 
 from game.bomberman import scripts
 from game.bomberman.first_layout import FIRST_LAYOUT
+from game.bomberman.habits import leanings
 from game.bomberman.maps import reset
 from game.bomberman.perception import delay, hide_bombs
+from game.bomberman.rounds import measure_rounds
 from game.bomberman.rules import step
 from game.bomberman.search import search
 from game.bomberman.state import STATE, Ending, Event, Tile
@@ -64,4 +66,6 @@ ENGINE = Engine(
     truncation=Ending.TIME_UP,
     facts=(),
     return_scale=200.0,
+    leanings=leanings,
+    measure_rounds=measure_rounds,
 )

@@ -3,24 +3,13 @@
 import numpy as np
 
 from game.bomberman import arenas, layouts
-from game.bomberman.state import COLUMNS, EVENTS, ROWS, SEATS, TALLEST, TRAIL, WIDEST, Item, State, Tile
+from game.bomberman.state import COLUMNS, EVENTS, ROWS, SEATS, TRAIL, Item, State, Tile
 from game.core.kernel import Array, Record, inner_kernel
 from game.core.rng import Rng, hashed_uniform
 
 NEVER = 2**30  # as a turn
 WARNING_TURNS = 16  # a wall's shadow shows this long before it falls
 MAYBE_CRATE = layouts.SYMBOLS.index(arenas.MAYBE_CRATE)  # the power-ups follow it
-
-
-def _closing_order() -> Array:
-    """For each cell, how many falls of walls come before its own: ring by ring, from all four corners at once."""
-    y, x = np.mgrid[:TALLEST, :WIDEST]
-    x, y = np.minimum(x, x[:, ::-1]), np.minimum(y, y[::-1])
-    _, order = np.unique(np.minimum(x, y) * COLUMNS + np.maximum(x, y), return_inverse=True)
-    return order.reshape(x.shape)
-
-
-CLOSING_ORDER = _closing_order()
 
 
 @inner_kernel

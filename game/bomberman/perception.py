@@ -31,6 +31,7 @@ def take_back_rivals(state: State, seat: int, turns: int) -> None:
     then = max(state.turn - turns, 0)
     if then == state.turn:
         return
+    state.unseen_turns = state.turn - then
     for bomb in range(state.bombs):
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
         is_new = state.rules.fuse - state.fuse[y, x] < turns

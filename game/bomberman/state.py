@@ -117,6 +117,7 @@ class State:
     kick_move: BySeat  # 0 until it has kicked
     kick_x: BySeat  # where the bomb was
     kick_y: BySeat
+    unseen_turns: Int8  # of the rivals' doings that this copy leaves out; 0 in a real game
     # The turn just played
     events: Annotated[Array, "i1", (SEATS, EVENTS)]
     reward: Annotated[Array, "f8", SEATS]

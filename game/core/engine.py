@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from game.core.encoding import Observation
+from game.core.habits import Habits
 from game.core.kernel import Array
 from game.core.view import View
 
@@ -46,3 +47,7 @@ class Engine:
     return_scale: float
     # Fields of the state that environments report beside the score.
     facts: tuple[str, ...]
+    # (view, its `rich` observation, habits) -> what to add to each output's logit. None if bots have no habits here.
+    leanings: Callable[[View, Observation, Habits], Array] | None = None
+    # (settings, a player for each seat, seeds) -> figures for whole rounds, and under "seats" for each player
+    measure_rounds: Callable[..., dict[str, Any]] | None = None

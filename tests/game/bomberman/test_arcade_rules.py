@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.bomberman.rule_sets import ARCADE_1
+from game.bomberman.rule_sets import ARCADE_1, ARCADE_2
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import Item, Tile
 from game.core.batch import GameBatch
@@ -21,6 +21,12 @@ seeds = st.integers(0, 2**48 - 1)
 
 def arcade(text):
     return BombermanBoard(text, "arcade")
+
+
+def first_version(text):
+    arena = arcade(text)
+    arena.state["rules"] = ARCADE.but(rules_version=1).setup()["rules"]
+    return arena
 
 
 def kickers(text):
@@ -46,13 +52,46 @@ def test_fire_lingers_and_kills_whoever_walks_into_it():
 
 
 @given(st.lists(st.integers(1, 3), min_size=1, max_size=3), st.randoms())
-def test_a_chain_runs_exactly_as_far_as_each_blast_reaches(gaps, random):
+def test_in_version_1_a_chain_runs_at_once_as_far_as_each_blast_reaches(gaps, random):
     places = [0, *itertools.accumulate(gaps)]
-    arena = arcade("." * 10 + "#0")
+    arena = first_version("." * 10 + "#0")
     for x in random.sample(places, len(places)):
         arena.bomb(x, 0, 1 if x == 0 else 9)
     reached = len(list(itertools.takewhile(lambda gap: gap <= 2, gaps))) + 1
     assert np.flatnonzero(arena.play("W").state["fuse"][0]).tolist() == places[reached:]
+
+
+def test_each_bomb_of_a_chain_goes_off_two_turns_after_the_fire_reaches_it():
+    arena = arcade("........#0").bomb(0, 0, 1).bomb(2, 0, 12).bomb(4, 0, 12).bomb(7, 0, 12)
+    left = [arena.play("W").picture().count("*") for _ in range(8)]
+    assert left == [3, 3, 2, 2, 1, 1, 1, 1]
+
+
+def test_the_dead_know_whose_fire_it_was():
+    arena = arcade("0.1.#2").bomb(1, 0, 1, owner=2).bomb(3, 0, 1, owner=1).play("W")
+    assert arena.state["killers"].tolist() == [0b100, 0b110, 0, 0]
+    assert (arena.ending(0), arena.ending(1)) == ("another's bomb", "own bomb")
+
+
+def seen_by(arena, seat, turns):
+    arena.state = ARCADE.engine.delay(arena.view(seat), turns).states[0]
+    picture = arena.picture()
+    arena.state = arena.batch.states[0]
+    return picture
+
+
+def test_a_slow_player_sees_a_rivals_steps_and_bombs_late_but_its_own_at_once():
+    arena = arcade("0...#1...").play("WWWBR", "WWWBR")
+    assert seen_by(arena, 0, 2) == "*0..#1..."
+    assert seen_by(arena, 1, 2) == "0...#*1.."
+    assert seen_by(arena, 0, 1) == "*0..#1..."
+    assert seen_by(arena.play("W"), 0, 1) == arena.picture() == "*0..#*1.."
+
+
+def test_a_slow_player_sees_a_rivals_kick_late():
+    arena = kickers("1......0").bomb(1, 0, 12, owner=0).play("WWWW", "WWRW")
+    assert arena.picture() == seen_by(arena, 1, 2) == seen_by(arena, 0, 1) == "1..*...0"
+    assert seen_by(arena, 0, 2) == "1*.....0"
 
 
 @given(st.integers(0, 8), st.sampled_from("#o1"))
@@ -110,7 +149,7 @@ def test_a_blast_that_kills_its_owner_earns_nothing():
 
 def test_the_walls_close_from_all_corners_at_once():
     batch = GameBatch.seeded(ARCADE, [1])
-    batch.states["turn"] = ARCADE_1.rules.sudden_death - 1
+    batch.states["turn"] = ARCADE_2.rules.sudden_death - 1
     batch.step(batch.all_games)
     assert batch.states["alive"].all()
     batch.step(batch.all_games)
@@ -123,7 +162,7 @@ def test_the_walls_close_from_all_corners_at_once():
 )
 def test_at_the_bell_only_a_single_leader_on_points_survives(scores, since, winners):
     arena = arcade("012")
-    arena.state["turn"], arena.state["score"], arena.state["scored_at"] = ARCADE_1.rules.bell - 1, scores, since
+    arena.state["turn"], arena.state["score"], arena.state["scored_at"] = ARCADE_2.rules.bell - 1, scores, since
     arena.play("W")
     assert arena.state["over"]
     assert [seat for seat in range(4) if arena.ending(seat) == "won"] == winners
@@ -134,7 +173,7 @@ def test_crates_are_the_same_from_all_four_corners(seed):
     tiles = GameBatch.seeded(ARCADE, [seed]).states[0]["tile"][:, :13]
     assert (tiles == tiles[::-1]).all()
     assert (tiles == tiles[:, ::-1]).all()
-    assert (tiles == Tile.CRATE).sum() > 20
+    assert (tiles == Tile.CRATE).sum() > 8
 
 
 @given(seeds, st.sampled_from([1, 2, 3]))
@@ -156,7 +195,7 @@ def test_mirrored_games_have_mirrored_results(seed, mirror):
         assert (
             game[field][:, :13] == twin[field][:, :13][:: -1 if mirror & 1 else 1, :: -1 if mirror & 2 else 1]
         ).all()
-    assert game["turn"] == twin["turn"] <= ARCADE_1.rules.bell
+    assert game["turn"] == twin["turn"] <= ARCADE_2.rules.bell
 
 
 def test_two_players_start_in_opposite_corners():
@@ -164,7 +203,8 @@ def test_two_players_start_in_opposite_corners():
     assert (batch.x.tolist(), batch.y.tolist(), batch.states["alive"].sum()) == ([[0, 12]], [[0, 10]], 2)
 
 
-def test_the_scripted_player_beats_three_dodgers_and_seldom_kills_itself():
-    results = evaluate(ARCADE, Script(ARCADE, "scripted"), [Script(ARCADE, "dodger")], game_seeds("eval", 0, 200))
+def test_in_version_1_the_scripted_player_beats_three_dodgers_and_seldom_kills_itself():
+    first = ARCADE.but(rules_version=1)
+    results = evaluate(first, Script(first, "scripted"), [Script(first, "dodger")], game_seeds("eval", 0, 200))
     assert results.means()["win_rate"] >= 0.6
     assert results.ending_shares()["own bomb"] < 0.14  # 10%, and the sampling error of 200 games

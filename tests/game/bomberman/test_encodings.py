@@ -66,7 +66,8 @@ def test_the_mask_leaves_only_the_way_out_when_time_is_short():
 
 
 def test_the_mask_knows_of_chains_and_kicks():
-    assert action_mask(BombermanBoard("....0.", "arcade").bomb(0, 0, 1).bomb(2, 0, 12), ARCADE) == "R"
+    chained = BombermanBoard("....0...", "arcade").bomb(0, 0, 1).bomb(2, 0, 12, blast=4)
+    assert action_mask(chained, ARCADE) == "R"
     trapped = BombermanBoard("0......", "arcade").bomb(1, 0, 4)
     trapped.state["kick"] = 1
     assert "R" in action_mask(trapped, ARCADE)
