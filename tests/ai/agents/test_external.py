@@ -7,7 +7,8 @@ import numpy as np
 import psutil
 import pytest
 
-from ai.agents import external, external_process
+from ai.agents import external
+from ai.agents.hosting import process
 from ai.agents.registry import load_player
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
@@ -85,10 +86,10 @@ def test_a_bot_file_is_an_opponent_in_training(bot_file):
 
 def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_file, monkeypatch):
     """Two games that look alike, with other streams, differ only in a hash of the seat's key."""
-    bot = load_player(bot_file("def act(observation, mask): return 0"), DUEL)
+    bot = load_player(bot_file("def act(observation, mask, game): return 0"), DUEL)
     sent = []
     monkeypatch.setattr(
-        external_process.BotProcess, "_exchange", lambda _, request: sent.append(request) or {"action": 0}
+        process.BotProcess, "_exchange", lambda _, request: sent.append(request) or {"action": 0, "cpu_used": 0}
     )
     batch = GameBatch.seeded(DUEL, [1])
     bot.act(batch.view(batch.all_games, 0))
@@ -100,6 +101,7 @@ def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_fi
         if key == 5:
             first = list(sent)
     assert sent == first
+    assert "state" in sent[1]
 
 
 def test_a_bot_may_ask_for_any_encoding(bot_file):
@@ -134,7 +136,7 @@ def test_time_without_the_processor_costs_no_turn_until_the_bot_counts_as_blocke
     )
     line = "eval bomberman --games 1 --opponent random --player"
     assert report(line, bot_file(source.format(0.3)))["missed_turns"] == 0
-    monkeypatch.setattr(external_process, "WAIT_LIMIT", 0.5)
+    monkeypatch.setattr(process, "WAIT_LIMIT", 0.5)
     assert "line 4, in act: it slept or waited too long" in run(line, bot_file(source.format(1000)))[2]
 
 
@@ -152,7 +154,7 @@ def test_time_without_the_processor_costs_no_turn_until_the_bot_counts_as_blocke
     ],
 )
 def test_a_faulty_bot_misses_its_turns_and_its_author_is_told_where_and_why(bot_file, monkeypatch, body, complaint):
-    monkeypatch.setattr(external_process, "OVERTIME", 0.1)
+    monkeypatch.setattr(process, "OVERTIME", 0.1)
     path = bot_file(f"import itertools; turns = itertools.count(); print('hi')\ndef act(observation):\n    {body}\n")
     code, out, err = run("eval bomberman --games 1 --opponent random --json --player", path)
     assert code == 0
@@ -178,9 +180,9 @@ def test_the_window_names_a_dead_bot_and_plays_no_turn_for_it(bot_file, person, 
     assert play.session.match.turn == 0
 
 
-def is_gone(process):
+def is_gone(child):
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
+        return child.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
 
@@ -194,8 +196,9 @@ sum(itertools.repeat(0))
 """
     script = """
 import pathlib, sys
-from ai.agents.external_process import BotProcess
-BotProcess(pathlib.Path(sys.argv[1])).load()
+from ai.agents.hosting.process import BotProcess
+game = {'settings': {'game': 'snake'}, 'actions': [], 'endings': [], 'state': "'i1'"}
+BotProcess(pathlib.Path(sys.argv[1])).load(game)
 """
     with subprocess.Popen([sys.executable, "-c", script, bot_file(source)], cwd=ROOT) as parent:
         bot = psutil.Process(int(eventually(lambda: list(tmp_path.glob("*.pid")))[0].stem))

@@ -17,6 +17,12 @@ def test_the_hand_coded_example_beats_a_cautious_random_player():
     assert report("eval snake --games 30 --player", ROOT / "examples/careful_snake.py")["score"] > 10  # against 7.5
 
 
+def test_the_search_example_beats_three_scripted_rivals():
+    result = report("check bomberman --games 1", ROOT / "examples/search_bomber.py")
+    assert result["wins"] >= 3
+    assert result["games"] == 4
+
+
 def test_stable_baselines3_learns_snake_and_is_then_raced_in_the_window(tmp_path, person):
     example = shutil.copy(ROOT / "examples/sb3_snake.py", tmp_path)
     subprocess.run([sys.executable, example, "20000"], check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})

@@ -1,14 +1,56 @@
+import contextlib
+import csv
+import itertools
+import json
+import math
 import os
 import signal
 import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
+from ai.agents.hosting import process as bot_process
+from ai.experiments.tournament import holding, playing
+from ai.experiments.tournament.entries import find_entries
+from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
+from ai.experiments.tournament.schedule import draw_schedule
+from game.bomberman.settings import Bomberman
+from game.options.errors import UserError
 from game.session.match import rerun
 from game.session.replay import load_replay
 
-from commands import eventually, report, spawn
+from commands import eventually, refusal, report, run, spawn
+
+WAITS = "def act(observation): return 0"
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """A thread in place of worker processes, which are slow to start."""
+
+    @contextlib.contextmanager
+    def one_thread(*_):
+        with ThreadPoolExecutor(1) as executor:
+            yield executor, 1
+
+    monkeypatch.setattr(holding, "workers", one_thread)
+
+
+def write_files(folder, sources):
+    for name, source in sources.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(source, encoding="utf-8")
+    return folder
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def test_a_tournament_ranks_by_strength_alike_on_any_cores_and_its_games_replay(tmp_path):
@@ -17,31 +59,32 @@ def test_a_tournament_ranks_by_strength_alike_on_any_cores_and_its_games_replay(
     assert [row["name"] for row in result["table"]] == ["champion", "paper", "random"]
     assert {row["seats"] for row in result["table"]} == {result["games"]}
     assert report(line, "--out", tmp_path / "b", "--cores", 2)["table"] == result["table"]
-    matches = [rerun(load_replay(path)) for path in (tmp_path / "a").iterdir()]
+    matches = [rerun(load_replay(path)) for path in (tmp_path / "a").glob("*.ffreplay")]
     points = [
         match.score(seat) for match in matches for seat, name in enumerate(match.setup.names) if name == "champion"
     ]
     assert (len(matches), np.mean(points)) == (result["games"], pytest.approx(result["table"][0]["points"]))
 
 
-def test_a_snake_tournament_pairs_the_scores_by_seed():
+def test_a_snake_tournament_pairs_the_scores_by_seed(in_process):
     best, worst = report("tournament snake --players dodger scripted --games 20")["table"]
     assert (best["name"], best["behind"]) == ("scripted", 0)
     assert worst["behind"] == pytest.approx(best["score"] - worst["score"])
     assert worst["behind_ci"][0] > 0
 
 
-def test_with_spare_seats_a_win_rate_is_the_share_of_the_games_won():
+def test_with_spare_seats_a_win_rate_is_the_share_of_the_games_won(in_process):
     result = report("tournament bomberman --players champion scripted --games 10")
     champion, scripted = result["table"]
     assert champion["win_rate"] > 0.6
     assert champion["seats"] == scripted["seats"] == result["games"]
     assert result["filler"]["seats"] == 2
+    assert (champion["aids"], scripted["aids"]) == (report("eval bomberman --games 1 --player champion")["aids"], None)
     shares = [champion["win_rate"], scripted["win_rate"], result["filler"]["win_rate"], result["draw_rate"]]
     assert sum(shares) == pytest.approx(1)
 
 
-def test_each_row_counts_its_own_missed_turns(tmp_path):
+def test_each_row_counts_its_own_missed_turns(tmp_path, in_process):
     (tmp_path / "bot.py").write_text(
         "answers = []\ndef reset(): answers[:] = [None]\ndef act(observation): return answers.pop() if answers else 0"
     )
@@ -49,21 +92,145 @@ def test_each_row_counts_its_own_missed_turns(tmp_path):
     assert {row["name"]: row["missed_turns"] for row in table} == {"dodger": 0, "bot.py": 5}
 
 
+def test_a_lone_player_meets_copies_of_itself(in_process):
+    result = report("tournament bomberman --rules arcade --players random --games 5")
+    assert (result["games"], result["table"][0]["seats"], "filler" in result) == (5, 20, False)
+    assert {load_replay(path).setup.names for path in Path(result["replays"]).glob("*.ffreplay")} == {("random",) * 4}
+
+
+def test_duellists_are_rated(in_process):
+    best, worst = report("tournament snake --rules duel --players random scripted --games 10")["table"]
+    assert best["name"] == "scripted"
+    assert best["rating_ci"][0] > worst["rating_ci"][1]
+
+
+def test_a_folders_entries_are_told_from_their_helpers_and_from_each_other(tmp_path):
+    sources = {
+        "ada/bot.py": "from brain import act",
+        "ada/brain.py": WAITS,
+        "ada/train.py": "import bot",
+        "ada/.git/hook.py": WAITS,
+        "Zoë Ng/week 2/bot.py": "\ufeffdef act(observation) return",
+        "cy.py": "import shared, tools.maths\n" + WAITS,
+        "shared.py": "",
+        "tools/maths.py": "",
+        "dee/notes.txt": "",
+        "eve.py": "def Act(observation): return 0",
+        "__MACOSX/ada/._bot.py": WAITS,
+    }
+    entries = find_entries([str(write_files(tmp_path / "class", sources)), "Scripted"], Bomberman())
+    playing_titles = {entry.title for entry in entries if not entry.refusal}
+    assert playing_titles == {"ada/bot.py", "Zoë Ng/week 2/bot.py", "cy.py", "scripted"}
+    assert {entry.title for entry in entries if entry.refusal} == {"dee", "eve.py"}
+    named = [str(tmp_path / "class" / name) for name in ("ada/bot.py", "Zoë Ng/week 2/bot.py")]
+    assert [entry.title for entry in find_entries(named, Bomberman())] == ["ada/bot.py", "week 2/bot.py"]
+    with pytest.raises(UserError, match="entered twice"):
+        find_entries([named[0], str(tmp_path / "class")], Bomberman())
+
+
+def test_too_many_entries_and_mistyped_names_are_refused_at_once(tmp_path, in_process):
+    write_files(tmp_path / "class", {f"{number}.py": WAITS for number in range(201)})
+    assert "up to 200 entries" in refusal("tournament bomberman --players", tmp_path / "class")
+    assert "Did you mean 'scripted'" in refusal("tournament bomberman --players random scriptde")
+
+
+@pytest.mark.parametrize(("entrants", "seats"), [(9, 4), (30, 4), (31, 3), (13, 2), (200, 4)])
+def test_a_drawn_schedule_is_even_joins_everyone_and_grows_as_n_log_n(entrants, seats):
+    seating = np.concatenate([fixture.seating for fixture in draw_schedule(entrants, seats, 1, 0, True)])
+    assert all(len(set(game)) == seats for game in seating.tolist())
+    games_by_seat = {count for seat in seating.T for count in np.bincount(seat, minlength=entrants)}
+    assert len(games_by_seat) == 1
+    assert len(seating) <= entrants * (2 * math.log2(entrants) + 2 + seats)
+    meetings = Counter(pair for game in seating.tolist() for pair in itertools.permutations(game, 2))
+    met = np.eye(entrants)
+    met[tuple(zip(*meetings, strict=True))] = 1
+    assert np.linalg.matrix_power(met, 3).all()
+
+
+def test_rating_intervals_hold_the_true_strengths_19_times_in_20():
+    rng = np.random.default_rng(0)
+    seating = np.concatenate([fixture.seating for fixture in draw_schedule(30, 4, None, 0, True)])
+    misses = []
+    for _ in range(20):
+        strengths = rng.normal(size=30)
+        rated, errors = ratings(30, seating, strengths[seating] + rng.gumbel(size=seating.shape))
+        misses.append(abs(rated - AVERAGE - SCALE * (strengths - strengths.mean())) > 1.96 * errors)
+    assert 0.02 < np.mean(misses) < 0.08
+
+
+def test_faulty_entries_are_listed_with_reasons_and_the_rest_are_ranked(tmp_path, in_process, monkeypatch):
+    monkeypatch.setattr(bot_process, "OVERTIME", 0)
+    monkeypatch.setattr(playing, "MOST_SLOW_TURNS", 1)
+    sources = {
+        "=ada/bot.py": "from moves import act",
+        "=ada/moves.py": "open('moves.py')\ndef act(observation): return 1 / 0",
+        "bo/bot.py": "def act(observation) return 0",
+        "cy/bot.py": "import os\ndef act(observation): os._exit(1)",
+        "dee/bot.py": "def act(game):\n    while game.turn: pass\n    return 'right'",
+    }
+    line = "tournament snake --games 1 --maze none --players scripted"
+    code, out, err = run(line, write_files(tmp_path / "class", sources), "--out", tmp_path / "out")
+    assert code == 0
+    assert "with your rights" in err
+    assert "It will take roughly" in err
+    assert "bo/bot.py could not play: SyntaxError" in out
+    result = json.loads((tmp_path / "out/report/report.json").read_text("utf-8"))
+    faults = {row["name"]: " ".join(fault["fault"] for fault in row["faults"]) for row in result["table"]}
+    assert "moves.py, line 2" in faults["=ada/bot.py"]
+    assert "its process has ended" in faults["cy/bot.py"]
+    assert "so it sat out" in faults["dee/bot.py"]
+    assert [row["name"] for row in result["table"] if not row["missed_turns"]] == ["scripted"]
+    table = read_csv(tmp_path / "out/report/table.csv")
+    assert {row["name"] for row in table if row["rank"]} == {"scripted", "'=ada/bot.py", "cy/bot.py", "dee/bot.py"}
+    for game in read_csv(tmp_path / "out/report/games.csv"):
+        match = rerun(load_replay(tmp_path / "out" / game["replay"]))
+        assert (match.setup.names, match.score(0)) == ((game["name"].lstrip("'"),), int(game["score"]))
+
+
+def test_the_same_command_goes_on_after_ctrl_c_to_the_same_table(tmp_path, in_process, monkeypatch):
+    line = "tournament bomberman --players random scripted wait dodger paper --games 2"
+    whole = report(line, "--out", tmp_path / "whole")
+    assert "not empty" in refusal(line, "--out", tmp_path / "whole")
+    played = []
+
+    def play_two_jobs(job):
+        if len(played) == 2:
+            raise KeyboardInterrupt
+        played.append(job)
+        return playing.play_job(job)
+
+    monkeypatch.setattr(holding, "play_job", play_two_jobs)
+    assert run(line)[0] == 130
+    assert "other entries, code or flags" in refusal(line, "--seed", 5, "--out", played[0].folder)
+    monkeypatch.setattr(holding, "play_job", lambda job: played.append(job) or playing.play_job(job))
+    resumed = report(line)
+    assert (resumed["table"], resumed["replays"], len(played)) == (whole["table"], str(played[0].folder), 5)
+
+
+def test_check_tells_an_author_what_the_tournament_would(tmp_path):
+    write_files(tmp_path, {"ada/bot.py": "def act(game): return 1", "ada/train.py": "", "bo/bot.py": "def act(): pass"})
+    assert "act returned 1, not one of 'up', 'left'" in run("check snake", tmp_path / "ada")[1]
+    assert "bo/bot.py would be refused: TypeError: act() should take" in refusal("check snake", tmp_path / "bo")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent to a process group")
-def test_ctrl_c_stops_a_tournament_in_mid_game_without_a_word(tmp_path):
+def test_ctrl_c_stops_a_tournament_in_mid_game_without_a_traceback(tmp_path):
     (tmp_path / "bot.py").write_text(
-        "import pathlib, time\n"
+        "import os, pathlib, time\n"
         "def act(observation):\n"
-        "    pathlib.Path(__file__).with_name('playing').touch()\n"
+        "    pathlib.Path(f'{os.getpid()}.pid').touch()\n"
         "    time.sleep(1)\n"
         "    return 0\n"
     )
     line = "tournament bomberman --games 50 --cores 1 --players wait"
     with spawn(line, tmp_path / "bot.py", start_new_session=True) as process:
         try:
-            eventually((tmp_path / "playing").exists)
+            bot = int(eventually(lambda: list(tmp_path.glob("*.pid")))[0].stem)
             os.killpg(process.pid, signal.SIGINT)
-            assert process.communicate(timeout=60) == ("", "")  # the pipes close once the bot has gone too
+            out, err = process.communicate(timeout=60)
+            assert not out
+            assert "Traceback" not in err
             assert process.returncode == 130
+            eventually(lambda: not psutil.pid_exists(bot) or psutil.Process(bot).status() == psutil.STATUS_ZOMBIE)
         finally:
             process.kill()

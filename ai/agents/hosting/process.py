@@ -4,18 +4,19 @@ import contextlib
 import json
 import os
 import queue
+import subprocess
 import sys
 import threading
 import weakref
 from pathlib import Path
 from typing import IO, Any
 
-from ai.agents.tethered import TetheredProcess
+from ai.agents.hosting.tethered import TetheredProcess
 from game.options.errors import UserError
 
 Message = dict[str, Any]
 
-HOST = Path(__file__).with_name("external_host.py")
+SCRIPT = Path(__file__).with_name("start.py")
 # Processor seconds, over a process's life, for which slow calls are left to finish. An import or a table that is cut
 # short would be started again, and missed again, on every turn.
 OVERTIME = 10.0
@@ -24,7 +25,13 @@ REPEATED_WAIT_LIMIT = 0.5  # straight after one that did
 SILENCE_LIMIT = 120  # seconds without any reply, as when loading, after which the process counts as dead
 
 
-class BotDied(UserError):
+class BotFailed(UserError):
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason  # without the file's path
+
+
+class BotDied(BotFailed):
     """The bot's process is gone, and with it all that the bot knew of its game."""
 
 
@@ -42,11 +49,13 @@ def _environment() -> dict[str, str]:
 
 
 class BotProcess:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, in_contest: bool = False) -> None:
+        """In a contest it works in its own folder, and what it prints is dropped."""
         self.path = path
         self._overtime = OVERTIME
         self._wait_limit = WAIT_LIMIT
-        self._process = TetheredProcess([sys.executable, "-P", str(HOST), str(path)], _environment())
+        options = {"cwd": path.parent, "stderr": subprocess.DEVNULL} if in_contest else {}
+        self._process = TetheredProcess([sys.executable, "-P", str(SCRIPT), str(path)], _environment(), **options)
         self.close = weakref.finalize(self, self._process.kill)
         self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
         threading.Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
@@ -62,14 +71,14 @@ class BotProcess:
             print(json.dumps(request), file=self._process.stdin, flush=True)
         reply = self._receive()
         if "death" in reply:
-            raise BotDied(f"The bot {self.path} cannot play on: {reply['death']}.")
+            raise BotDied(f"The bot {self.path} cannot play on: {reply['death']}.", reply["death"])
         return reply
 
-    def load(self) -> Message:
-        """Runs the file once more. Returns the new `instance`'s number, and the `game` and `encoding` that it names."""
-        reply = self._exchange({"call": "load"})
+    def load(self, game: Message) -> Message:
+        """Runs the file once more. Returns the `instance`'s number, its `game` and `encoding`, and what it `takes`."""
+        reply = self._exchange({"call": "load", "game": game})
         if "fault" in reply:
-            raise UserError(f"{self.path} cannot be used as a bot: {reply['fault']}.")
+            raise BotFailed(f"{self.path} cannot be used as a bot: {reply['fault']}.", reply["fault"])
         return reply
 
     def call(self, instance: int, request: Message, cpu_limit: float) -> Message:

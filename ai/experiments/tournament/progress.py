@@ -1,0 +1,61 @@
+"""An unfinished tournament's results so far, from which the same command goes on."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from ai.experiments.tournament.playing import Result
+from game.options.errors import UserError
+from game.storage.folders import export_path
+from game.storage.formats import Format, reading_json
+from game.storage.writing import delete_folder, delete_stale_drafts, replacing
+
+FORMAT = Format("tournament's progress")
+UNFINISHED = ".unfinished-"  # and then the fingerprint of all that decides the results
+ELSEWHERE = "Give another folder with --out."
+
+
+def check_unused(folder: Path) -> None:
+    if folder.exists() and any(folder.iterdir()) and not any(folder.glob(f"{UNFINISHED}*")):
+        raise UserError(f"{folder} is not empty. {ELSEWHERE}")
+
+
+def default_folder(fingerprint: str) -> Path:
+    fresh = export_path("tournament", "")
+    unfinished = sorted(fresh.parent.glob(f"tournament-*/{UNFINISHED}{fingerprint}"))
+    return unfinished[-1].parent if unfinished else fresh
+
+
+class Progress:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def load(self, job: int) -> list[list[Result]] | None:
+        """None if the job is still to be played, or its record is damaged."""
+        with contextlib.suppress(UserError), reading_json(self._folder / f"{job}.json", FORMAT) as content:
+            return list(content["games"])
+        return None
+
+    def save(self, job: int, games: list[list[Result]]) -> None:
+        with replacing(self._folder / f"{job}.json") as draft:
+            draft.write_text(json.dumps(FORMAT.stamp() | {"games": games}), encoding="utf-8")
+
+
+@contextlib.contextmanager
+def keeping_progress(folder: Path, fingerprint: str) -> Iterator[Progress]:
+    """The record goes once the block has ended without an exception."""
+    own = folder / f"{UNFINISHED}{fingerprint}"
+    if not own.exists() and any(folder.glob(f"{UNFINISHED}*")):
+        raise UserError(f"{folder} holds an unfinished tournament with other entries, code or flags. {ELSEWHERE}")
+    own.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(own / "lock").acquire(timeout=0)
+    except filelock.Timeout:
+        raise UserError(f"This tournament is already being played, in {folder}.") from None
+    with lock:
+        yield Progress(own)
+    delete_stale_drafts(folder)
+    delete_folder(own)
