@@ -10,7 +10,7 @@ import numpy as np
 
 from ai.agents.bot import Bot
 from ai.agents.sampling import explore
-from ai.agents.spec import Q_VALUES, BotSpec
+from ai.agents.spec import Q_VALUES
 from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run_test
 from ai.learners.qlearning.config import QLearning
 from ai.learners.qlearning.exploration import Exploration, Generation
@@ -211,20 +211,13 @@ class Learner:
 
     def bot(self) -> Bot:
         epsilon, temperature = self.exploration()
-        spec = BotSpec(
-            learner=self.config.learner,
-            settings=self.settings,
-            board=self.settings,
-            encoding_name=self.config.encoding,
-            encoding_version=self.settings.encodings[self.config.encoding],
-            hide=self.encoding.hidden,
-            network="sigmoid-mlp",
-            output=Q_VALUES,
+        spec = self.config.bot_spec(
+            self.settings,
+            "sigmoid-mlp",
+            Q_VALUES,
             games=self.count.games,
             steps=self.count.steps,
-            discount=self.config.discount,
             epsilon=epsilon,
             temperature=temperature if math.isfinite(temperature) else None,
-            reward=self.config.reward_weights(self.settings),
         )
         return Bot(spec, {name: weights.copy() for name, weights in weights_of(self.net).items()})
