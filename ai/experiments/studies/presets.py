@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ai.experiments.studies.arms import dqn_arm, ppo_arm, qlearning_arm, snake_board
+from ai.experiments.published import THESIS_BEST
+from ai.experiments.studies.arms import CONTROL, QLEARNING_CONFIG, dqn_arm, ppo_arm, qlearning_arm, snake_board
 from ai.experiments.sweeps.design import Arm, Part, Trial
 from ai.experiments.sweeps.folder import Sweep
 from ai.experiments.sweeps.results import Results
@@ -77,10 +78,11 @@ def _figure_5_part() -> Preset:
 
 def _thesis_part() -> Preset:
     arms = {exploration: qlearning_arm(exploration) for exploration in EXPLORATIONS}
+    arms[CONTROL] = qlearning_arm(THESIS_BEST, epsilon=QLEARNING_CONFIG["min_epsilon"])
     return Preset(
         name="thesis",
         prefix="thesis-",
-        title="Eight exploration methods",
+        title="Eight exploration methods, and a control",
         arms=arms,
         figures=("figure-5-1.png", "figure-5-2.png"),
         seeds=20,

@@ -40,9 +40,9 @@ def without_times(folder):
 def test_by_default_a_study_has_its_papers_full_size():
     bomberman = trials("bomberman")
     snake = trials("snake")
-    assert (len(bomberman), {trial.plan.budget for trial in bomberman}) == (160, {100})
+    assert (len(bomberman), {trial.plan.budget for trial in bomberman}) == (180, {100})
     assert sorted(trial.plan.budget for trial in snake) == [400_000] * 20 + [5_000_000] * 40
-    assert len({trial.name for trial in bomberman + snake}) == 220
+    assert len({trial.name for trial in bomberman + snake}) == 240
 
 
 def test_statistics_take_the_run_as_the_unit():
@@ -200,7 +200,7 @@ def test_a_finished_study_from_the_first_release_is_taken_up_without_training(pu
     path = published / "report.md"
     text = path.read_text("utf-8")
     path.write_text(text[: text.index("\n<!-- checksum")], "utf-8")
-    assert report("study bomberman --out", published)["runs"] == 160
+    assert report("study bomberman --out", published)["runs"] == 180
     assert path.read_text("utf-8") == text
     assert all_runs() == []
 
@@ -221,8 +221,8 @@ def test_the_rows_written_grow_in_proportion_to_the_runs(tmp_path, monkeypatch):
     monkeypatch.setattr(Results, "save", lambda results, folder: sizes.append(len(results.runs)))
     outcomes = ((trial, Outcome({"state": "finished"})) for trial in trials("bomberman", seeds=200))
     collect(outcomes, Results(), tmp_path)
-    assert sizes[-1] == 1600
-    assert sum(sizes) < 25 * 1600
+    assert sizes[-1] == 1800
+    assert sum(sizes) < 25 * 1800
 
 
 def test_more_arms_than_colours_can_still_be_told_apart():
