@@ -51,6 +51,8 @@ class Bot:
         digest = hashlib.sha256(
             repr((spec.aids, spec.stochastic, spec.late, spec.slow, spec.blind, spec.reaction, spec.wander)).encode()
         )
+        if spec.search_until:
+            digest.update(repr(spec.search_until).encode())
         if any(spec.habits):
             digest.update(repr(tuple(spec.habits)).encode())
         for name in sorted(self.weights):
@@ -83,6 +85,11 @@ class Bot:
         observation = self.encoding.observe(view)
         if spec.mask or spec.search:
             action_mask = aided_mask(spec.settings, self.encoding, view, observation, spec.search)
+            if spec.search_until:
+                careless = view.scores()[:, None] >= spec.search_until
+                action_mask = np.where(
+                    careless, aided_mask(spec.settings, self.encoding, view, observation), action_mask
+                )
         else:
             action_mask = np.ones_like(observation.action_mask)
         return observation._replace(action_mask=action_mask)

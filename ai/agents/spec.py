@@ -36,6 +36,7 @@ class BotSpec:
     # How it plays
     mask: bool = False
     search: bool = False
+    search_until: int = 0  # the score at which it stops searching; 0 for never
     stochastic: bool = False  # draws from its policy instead of taking the likeliest action
     late: float = 0.0  # the chance of not reacting in a turn
     slow: float = 0.0  # the chance of not acting in a turn when that looks safe
@@ -52,7 +53,7 @@ class BotSpec:
     def __post_init__(self) -> None:
         check_numbers((self.games, self.steps, self.discount, self.return_scale, self.late, self.slow, self.blind), 0)
         check_numbers(number for number in (self.epsilon, self.temperature) if number is not None)
-        check_numbers((self.reaction, self.wander, self.commitment, self.care, self.pauses), 0)
+        check_numbers((self.search_until, self.reaction, self.wander, self.commitment, self.care, self.pauses), 0)
         check_numbers((self.chase, self.greed))
         check_numbers(self.reward.values())
         pick(self.output, (Q_VALUES, POLICY), "type of output")

@@ -48,7 +48,10 @@ def game_options(arguments: Arguments) -> dict[str, Any]:
 
 
 def game_settings(arguments: Arguments) -> Settings:
-    return settings_class(arguments.game).of(game_options(arguments))
+    typed = game_options(arguments)
+    settings = settings_class(arguments.game).of(typed)
+    refuse_unused(typed, settings.unused(settings))
+    return settings
 
 
 def refuse_flags(arguments: Arguments, *names: str, because: str) -> None:

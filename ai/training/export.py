@@ -30,6 +30,7 @@ class Handicap(Options):
     greed: float = option(0.0, "A habit: how far it leans towards power-ups and crates, or away.", -20, 20)
     pauses: float = option(0.0, "A habit: the share of its time for which it stops while it is safe.", 0, 0.8)
     search: bool = option(False, "Look further ahead before each move. This is an aid.")
+    search_until: int = option(0, "The score at which it stops searching. 0 means never.", 0, 100_000)
 
     def unused(self, settings: Settings) -> dict[str, str]:
         reasons = {}
@@ -37,6 +38,8 @@ class Handicap(Options):
             reasons["blind"] = f"nothing in {settings.title} comes by surprise"
         if not settings.has_opponents:
             reasons["reaction"] = "it has no rivals on its board"
+        if not self.search:
+            reasons["search_until"] = "it does not search; add --search"
         if not settings.engine.leanings:
             reasons |= dict.fromkeys(Habits._fields, f"{settings.title}'s bots have no habits")
         return reasons

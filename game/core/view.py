@@ -37,6 +37,9 @@ class View(NamedTuple):
         game = self.games[row]
         return Moment(int(self.player_rngs["key"][game, self.seats[row]]), int(self.states["turn"][game]))
 
+    def scores(self) -> Array:
+        return self.states["score"].reshape(len(self.states), -1)[self.games, self.seats]
+
     def playing_rows(self) -> list[int]:
         endings = self.states["ending"].reshape(len(self.states), -1)
         return np.flatnonzero(endings[self.games, self.seats] == PLAYING).tolist()

@@ -10,7 +10,7 @@ import torch
 
 from ai.agents.bot import Bot
 from ai.agents.convnet import ConvNet
-from ai.agents.spec import Q_VALUES, BotSpec
+from ai.agents.spec import Q_VALUES
 from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners import curriculum
 from ai.learners.dqn.config import DQN
@@ -160,19 +160,13 @@ class Learner:
 
     def bot(self) -> Bot:
         count = self.count
-        spec = BotSpec(
-            learner=self.config.learner,
-            settings=self.settings,
+        spec = self.config.bot_spec(
+            self.settings,
+            "convnet",
+            Q_VALUES,
             board=self.boards[count.stage],
-            encoding_name=self.encoding.name,
-            encoding_version=self.settings.encodings[self.encoding.name],
-            hide=self.encoding.hidden,
-            network="convnet",
-            output=Q_VALUES,
             games=count.games,
             steps=count.steps,
-            discount=self.config.discount,
             epsilon=count.epsilon,
-            reward=self.config.reward_weights(self.settings),
         )
         return Bot(spec, weights_of(self.network))

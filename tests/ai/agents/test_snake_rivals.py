@@ -61,6 +61,11 @@ def test_the_weaker_racers_finish_but_score_less():
     assert scores[0] < scores[-1] / 2
 
 
+def test_the_easiest_solo_bot_gets_tangled_once_it_is_long_and_not_before():
+    lengths = evaluate(Snake(), load_player("easy", Snake()), [], np.arange(100)).measures["length"]
+    assert 20 < np.percentile(lengths, 15) < np.median(lengths) < 45
+
+
 def test_a_bot_plays_only_the_rules_that_it_was_trained_for():
     assert "trained for Snake" in refusal("eval snake --rules duel --player", ASSETS / "bots/snake/easy.safetensors")
     assert "solo Snake only" in refusal("train snake --rules duel --learner dqn")
