@@ -75,5 +75,6 @@ def export_bot(run: Run, to: str, handicap: Handicap, snapshot: Path | None = No
         raise UserError("Only a bot with a policy, such as ppo's, can search.")
     saving = " ".join(["fusefang bot RUN BOT", *flags_of(handicap)])
     commands = (*_earlier_commands(run), *run.plan().commands(), saving)
-    bot.but(commands=commands, **vars(handicap)).save(path)
+    added = {name: value for name, value in vars(handicap).items() if value}  # it keeps what it was trained with
+    bot.but(commands=commands, **added).save(path)
     return path

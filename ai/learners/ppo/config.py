@@ -31,6 +31,7 @@ class PPO(Config):
         before="rich",
     )
     mask: bool = option(False, "An aid: rule out actions that the look-ahead shows to be fatal.")
+    reaction: int = option(0, "Turns that it takes to react to what its rivals do.", 0, 10)
     curriculum: str = option("fixed", CURRICULUM_HELP, choices=CURRICULA)
     opponent: tuple[str, ...] = option(
         ("scripted",), "Each rival is drawn from these players. self is a pool of its earlier selves."
@@ -62,7 +63,7 @@ class PPO(Config):
 
     learner = "ppo"
     title = "PPO"
-    about = "A modern learner. From clueless to expert in under a minute; the arcade rules take longer."
+    about = "A modern learner. From clueless to expert in under a minute; the arcade takes two."
     implementation = "ai.learners.ppo.learner"
     unit = "steps"
     method = "curriculum"
@@ -112,8 +113,10 @@ class PPO(Config):
     def check(self, settings: Settings) -> None:
         if not self.opponent:
             raise UserError("opponent needs at least one player, such as scripted.")
-        if settings.board() is None and ((self.also and not settings.shipped_maps()) or self.curriculum == "iee"):
-            raise UserError(f"{settings.title} has one board, so --also and --curriculum iee are for Snake only.")
+        if settings.board() is None and self.curriculum == "iee":
+            raise UserError(f"{settings.title}'s board cannot expand, so --curriculum iee is for Snake only.")
+        if settings.board() is None and self.also and not settings.shipped_maps():
+            raise UserError(f"{settings} has one board, so it takes no --also.")
         if not settings.has_opponents and self.opponent != PPO.opponent:
             raise UserError(f"{settings.title} trains alone, so it takes no --opponent.")
         self.boards(settings)
@@ -130,6 +133,7 @@ class PPO(Config):
         if self.layers == 1:
             reasons["later_hidden"] = "there is one hidden layer"
         if not settings.has_opponents:
+            reasons["reaction"] = "it has no rivals on its board"
             reasons["opponent"] = f"{settings.title} trains alone"
         if SELF not in map(plain, self.opponent):
             reasons["pool"] = "self is not among the opponents"

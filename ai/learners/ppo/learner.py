@@ -28,7 +28,7 @@ from game.core.evaluation import Results
 from game.core.kernel import Array
 from game.core.rng import game_seeds
 from game.core.settings import Settings
-from game.core.view import PLAYING
+from game.core.view import PLAYING, View
 
 MAX_GRAD_NORM = 0.5
 ADAM_EPS = 1e-5
@@ -110,8 +110,15 @@ class Learner:
             logits, values = self.network(kept)
         return logits.cpu().numpy(), values.cpu().numpy()
 
+    def _view(self, games: Array) -> View:
+        """As a bot with its reaction time will see these games."""
+        view = self.batch.view(games, self.seats[games])
+        if self.config.reaction and (delay := self.batch.engine.delay):
+            return delay(view, self.config.reaction)
+        return view
+
     def _values(self, games: Array, step: int) -> Array:
-        observation = self.encoding.observe(self.batch.view(games, self.seats[games]))
+        observation = self.encoding.observe(self._view(games))
         return self._forward(observation.inputs, step)[1]
 
     def collect_rollout(self) -> Experience:
@@ -127,7 +134,7 @@ class Learner:
         values = np.empty((config.rollout + 1, len(games)), np.float32)
         observation = self.encoding.blank(len(games))
         for step in range(config.rollout):
-            view = batch.view(games, seats)
+            view = self._view(games)
             self.encoding.observe(view, into=observation)
             if config.mask:
                 action_masks[step] = aided_mask(self.settings, self.encoding, view, observation)
@@ -237,6 +244,7 @@ class Learner:
             steps=count.steps,
             reward=self.reward_weights(),
             return_scale=settings.engine.return_scale,
+            reaction=self.config.reaction,
             mask=config.mask,
             stochastic=settings.needs_chance,
         )

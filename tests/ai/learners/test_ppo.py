@@ -168,3 +168,12 @@ def test_ppo_trains_on_the_papers_encoding_and_its_bot_says_so(settings):
     bot = learner.bot()
     assert (bot.encoding.name, bot.aids, before.shape[1]) == ("paper", (), settings.encoding("paper").size)
     assert (bot.weights["0.weight"] != before).any()
+
+
+@pytest.mark.parametrize(("reaction", "sees_them"), [(0, True), (3, False)])
+def test_a_learner_with_a_reaction_time_trains_without_seeing_its_rivals_newest_bombs(reaction, sees_them):
+    config = PPO(encoding="paper", reaction=reaction, side_by_side=8, rollout=3, opponent=("random",))
+    learner = new_learner(Bomberman("arcade"), config, 0)
+    learner.collect_rollout()
+    danger = learner.inputs.matrix.float().unflatten(1, (4, -1))[:, 3]
+    assert ((danger > 0).any(), learner.bot().spec.reaction) == (sees_them, reaction)
