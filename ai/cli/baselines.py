@@ -1,9 +1,9 @@
-"""`baseline record`, `show`, `export` and `merge`."""
+"""`baseline record`, `show`, `report`, `export` and `merge`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ai.cli.command import GAME_HELP, Arguments, Report, add_command, add_game, game_settings
+from ai.cli.command import GAME_HELP, Arguments, Report, add_command, add_game, game_settings, refuse_flags
 from ai.cli.output import describe_saved, progress_bar, table
 from ai.cli.playing import open_window
 from game.catalog import GAMES
@@ -31,15 +31,32 @@ def add_commands(root: Parser) -> None:
 
     description = "Each person and group, beside the shipped bots."
     parser = add_command(baseline, "show", description, show_baselines, describe_baselines)
-    parser.add_argument("game", metavar="GAME", nargs="?", help=GAME_HELP)
-    parser.add_list("--players", "PLAYER", help="More players to measure on the same seeds.")
+    _add_choice_of_tables(parser)
 
-    parser = add_command(baseline, "export", "Write a CSV with a row for each game.", export_scores, describe_saved)
-    parser.add_argument("file", metavar="OUT.csv", type=Path, nargs="?")
+    description = "Write a class's report: a page with its figure, tables and method."
+    parser = add_command(baseline, "report", description, report_class, describe_saved)
+    _add_choice_of_tables(parser)
+    parser.add_argument("--out", metavar="OUT.html", type=Path, help="Where to write it. (the exports folder)")
+    parser.add_argument("--no-names", action="store_true", help="Leave out all that could identify a person.")
+
+    description = "Write the games: a .csv with a row for each, an .npz with every move, or a .db to merge."
+    parser = add_command(baseline, "export", description, export_scores, describe_saved)
+    parser.add_argument("file", metavar="OUT.csv|OUT.npz|OUT.db", type=Path, nargs="?")
+    parser.add_argument("--encoding", metavar="NAME", help="For .npz: the observations' encoding. (board)")
+    parser.add_list("--people", "NAME", help="For .npz: whose games. (everyone's)")
 
     description = "Add the games in other machines' scores.db."
     parser = add_command(baseline, "merge", description, merge_scores, describe_merge)
     parser.add_argument("files", metavar="OTHER.db", type=Path, nargs="+")
+
+
+def _add_choice_of_tables(parser: Parser) -> None:
+    parser.add_argument("game", metavar="GAME", nargs="?", help=GAME_HELP)
+    parser.add_list("--players", "PLAYER", help="More players to measure on the same seeds, by name or path.")
+
+
+def _chosen_game(arguments: Arguments) -> str | None:
+    return pick(arguments.game, GAMES, "game") if arguments.game else None
 
 
 def _ask_for_a_command(arguments: Arguments) -> None:
@@ -63,11 +80,19 @@ def record(arguments: Arguments) -> None:
 
 def show_baselines(arguments: Arguments) -> Report:
     from ai.agents.registry import PlayerRegistry
-    from game.scores.baselines import all_results
     from game.scores.store import Scores
+    from game.scores.tables import tables
 
-    game = pick(arguments.game, GAMES, "game") if arguments.game else None
-    return {"baselines": all_results(Scores(), PlayerRegistry(), game, arguments.players)}
+    found = tables(Scores(), PlayerRegistry(), _chosen_game(arguments), arguments.players)
+    return {"baselines": [each.report() for each in found]}
+
+
+def _leads_table(baseline: Report) -> str:
+    from game.scores.baselines import Lead
+
+    humans = [row for row in baseline["rows"] if "leads" in row]
+    rows = [(row["name"], *(Lead(lead["mean"], lead["mean_ci"]) for lead in row["leads"].values())) for row in humans]
+    return table(("WHO", *humans[0]["leads"]), rows)
 
 
 def _baseline_table(baseline: Report) -> str:
@@ -76,7 +101,9 @@ def _baseline_table(baseline: Report) -> str:
         (row["name"], row["note"] or row["kind"], row["games"], figure(row["mean"]), between(row["mean_ci"]))
         for row in baseline["rows"]
     ]
-    return f"{baseline['terms']}\n{table(header, rows)}"
+    left_out = [f"Left out {name}: {reason}" for name, reason in baseline["left_out"].items()]
+    leads = ["", "Lead over each bot, paired by seed (± 95%)", _leads_table(baseline)]
+    return "\n".join([baseline["terms"], table(header, rows), *left_out, *leads])
 
 
 def describe_baselines(report: Report) -> str:
@@ -85,12 +112,31 @@ def describe_baselines(report: Report) -> str:
     return "\n\n".join(map(_baseline_table, report["baselines"]))
 
 
-def export_scores(arguments: Arguments) -> Report:
-    from game.scores.exporting import export
+def report_class(arguments: Arguments) -> Report:
+    from ai.agents.registry import PlayerRegistry
+    from game.scores.report.page import write_report
     from game.scores.store import Scores
 
-    path = new_file(arguments.file, (".csv",)) if arguments.file else export_path("scores", ".csv")
-    return {"file": str(path), "games": export(Scores(), path)}
+    path = new_file(arguments.out, (".html",)) if arguments.out else export_path("report", ".html")
+    write_report(Scores(), PlayerRegistry(), path, not arguments.no_names, _chosen_game(arguments), arguments.players)
+    return {"file": str(path)}
+
+
+def export_scores(arguments: Arguments) -> Report:
+    from game.scores import exporting
+    from game.scores.store import Scores
+
+    path = new_file(arguments.file, (".csv", ".npz", ".db")) if arguments.file else export_path("scores", ".csv")
+    suffix = path.suffix.lower()
+    if suffix == ".npz":
+        encoding = arguments.encoding or exporting.USUAL_ENCODING
+        with progress_bar("export") as show:
+            games = exporting.export_arrays(Scores(), path, encoding, arguments.people, lambda share: show(share, ""))
+    else:
+        refuse_flags(arguments, "encoding", "people", because="it is for an .npz file")
+        write = exporting.export_database if suffix == ".db" else exporting.export
+        games = write(Scores(), path)
+    return {"file": str(path), "games": games}
 
 
 def merge_scores(arguments: Arguments) -> Report:

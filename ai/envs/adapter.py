@@ -9,6 +9,7 @@ from gymnasium import spaces
 
 from ai.agents.aids import aided_mask
 from ai.agents.registry import load_player
+from ai.envs.recorded import recorded_start
 from ai.envs.recorder import FILMED, Conditions, Episodes, Recorder
 from ai.learners.config import Config
 from game.catalog import settings_class
@@ -90,10 +91,18 @@ class Adapter:
         """A copy opens its own window, if it renders, and is not recorded."""
         return vars(self) | {"_camera": None, "recorder": None}
 
-    def reset(self, games: Array, seeds: Array) -> None:
+    def reset(self, games: Array, seeds: Array, options: Mapping[str, Any] | None = None) -> None:
+        """`options` may name a recorded board, which all these games then start from."""
+        start = recorded_start(self.settings, options) if options else None
+        if start:
+            seeds = np.full_like(seeds, start.seed)
         if self.recorder:
             self.recorder.before_reset(games, seeds)
         self.batch.reset(games, seeds)
+        if start:
+            for actions in start.actions:
+                self.batch.actions[games] = actions
+                self.step(games)
 
     def step(self, games: Array) -> None:
         """`games` are in order."""

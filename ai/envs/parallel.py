@@ -60,7 +60,7 @@ class ParallelGame(ParallelEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Array], Infos]:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self._rng, 1))
+        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self._rng, 1), options)
         self.agents = list(self.possible_agents)
         return self._observe()
 

@@ -79,7 +79,7 @@ class SingleEnv(Recordable, gymnasium.Env[Array, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self.np_random, 1))
+        self.adapter.reset(self.adapter.batch.all_games, draw_seeds(self.np_random, 1), options)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:

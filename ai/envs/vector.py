@@ -64,13 +64,13 @@ class BatchedEnv(Recordable, VectorEnv[Any, Any, Any]):
         events = dict(zip(self.adapter.settings.events, counts, strict=True))
         return _with_masks(columns | {"events": _with_masks(events, present)}, present)
 
-    def _reset_games(self, games: Array) -> None:
+    def _reset_games(self, games: Array, options: dict[str, Any] | None = None) -> None:
         seeds = draw_seeds(self.np_random, len(games))
         if self._own_rngs:
             for row, game in enumerate(games.tolist()):
                 if game in self._own_rngs:
                     seeds[row] = draw_seeds(self._own_rngs[game], 1)[0]
-        self.adapter.reset(games, seeds)
+        self.adapter.reset(games, seeds, options)
         self._ended[games] = False
 
     def _reset_mask(self, options: dict[str, Any]) -> Array:
@@ -101,7 +101,7 @@ class BatchedEnv(Recordable, VectorEnv[Any, Any, Any]):
         games = np.flatnonzero(mask)
         if seed is not None:
             self._seed(seed, games.tolist())
-        self._reset_games(games)
+        self._reset_games(games, options)
         self._started = True
         return self._observe(), self._info(mask)
 

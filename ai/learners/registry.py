@@ -2,12 +2,13 @@
 
 from ai.learners.config import Config
 from ai.learners.dqn.config import DQN
+from ai.learners.imitation.config import Imitation
 from ai.learners.ppo.config import PPO
 from ai.learners.qlearning.config import QLearning
 from game.core.settings import Settings
 from game.options.errors import UserError
 
-LEARNERS: dict[str, type[Config]] = {kind.learner: kind for kind in (PPO, QLearning, DQN)}
+LEARNERS: dict[str, type[Config]] = {kind.learner: kind for kind in (PPO, QLearning, DQN, Imitation)}
 DEFAULT_LEARNER = PPO.learner
 
 

@@ -14,6 +14,7 @@ from ai.learners.registry import LEARNERS, learners_for
 from ai.training.launcher import spawn, train
 from ai.training.run_folder import Run
 from game.catalog import GAMES
+from game.options.errors import UserError
 from game.storage.folders import ROOT
 
 SLOW_IMPORTS = ("ai.training.trainer", "torch")
@@ -96,6 +97,10 @@ def compile_learners() -> None:
             settings = kind()
             for name in learners_for(settings):
                 config = LEARNERS[name].for_game(settings)
+                try:
+                    config.check_ready(settings, load_player)
+                except UserError:  # such as for want of games to learn from
+                    continue
                 learner = config.make_learner(settings, 0, load_player)
                 next(progress for progress in learner.train(config.budget) if progress.steps)
         mark.touch()

@@ -1,17 +1,18 @@
 """What people scored, as means with intervals, beside bots on the same seeds."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from game.core.evaluation import evaluate
 from game.core.intervals import interval, student_interval
-from game.core.players import Registry
+from game.core.players import ExternalPlayer, Registry
 from game.core.settings import Settings
-from game.options.errors import pick, plain
+from game.options.formatting import counted, figure
 from game.scores.protocol import EXPERIENCE_LEVELS
 from game.scores.store import RecordedSet, Scores, people_in, placeholders, set_seeds
 from game.session.conditions import Conditions
@@ -34,6 +35,10 @@ class Standing:
     unplayed: int = 0  # games of the set that are still to begin
     people: int = 1
     about: str = ""  # a bot's style and aids
+    set_id: str = ""  # a person's
+    practice_games: int | None = None  # None if they were not counted
+    by_seed: dict[int, float] = field(default_factory=dict)  # the scores, by the seed's place in a set
+    members: tuple["Standing", ...] = ()  # of a group
 
     @property
     def is_whole(self) -> bool:
@@ -48,6 +53,8 @@ class Standing:
             notes.append("1 person" if self.people == 1 else f"{self.people} people")
         if self.attempt > 1:
             notes.append(f"attempt {self.attempt}")
+        if self.practice_games:
+            notes.append("practised")
         if self.unfinished:
             notes.append(f"{self.unfinished} unfinished")
         if self.unplayed:
@@ -57,9 +64,12 @@ class Standing:
 
 _SUMS = """count(score) AS games, count(*) AS begun, avg(score) AS mean, avg(score * score) AS square,
     avg(won) AS won, avg(fill) AS fill"""
-_SETS = f"SELECT sets.person, level, attempt, size, {_SUMS} FROM sets JOIN games ON set_id = sets.id"
+_SETS = f"""SELECT sets.id, sets.person, level, attempt, size, practice_games, {_SUMS},
+    json_group_array(json_array(number, score)) FILTER (WHERE score IS NOT NULL) AS by_seed
+    FROM sets JOIN games ON set_id = sets.id"""
 _BY_SET = f"{_SETS} WHERE sets.terms IN ({{keys}}) GROUP BY sets.id"
-_BY_PERSON = f"""SELECT person, '' AS level, 1 AS attempt, count(*) AS size, {_SUMS}
+_BY_PERSON = f"""SELECT '' AS id, person, '' AS level, 1 AS attempt, count(*) AS size, NULL AS practice_games,
+    {_SUMS}, '[]' AS by_seed
     FROM games WHERE kind = 'line' AND terms IN ({{keys}}) GROUP BY person"""
 
 
@@ -76,6 +86,9 @@ def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
         attempt=row["attempt"],
         unfinished=row["begun"] - row["games"],
         unplayed=row["size"] - row["begun"],
+        set_id=row["id"],
+        practice_games=row["practice_games"],
+        by_seed=dict(json.loads(row["by_seed"])),
     )
 
 
@@ -112,6 +125,7 @@ def _group(level: str, members: Sequence[Standing]) -> Standing:
         measures={name: float(np.mean([person.measures[name] for person in members])) for name in members[0].measures},
         level=level,
         people=len(members),
+        members=tuple(members),
     )
 
 
@@ -125,10 +139,53 @@ def groups(people: Sequence[Standing]) -> list[Standing]:
 def bot_standing(registry: Registry, name: str, conditions: Conditions, games: int) -> Standing:
     settings = conditions.settings
     rivals = [registry.load(rival, settings) for rival in conditions.rivals]
-    results = evaluate(settings, registry.load(name, settings), rivals, np.array(set_seeds(games)))
+    player = registry.load(name, settings)
+    try:
+        results = evaluate(settings, player, rivals, np.array(set_seeds(games)))
+    finally:
+        if isinstance(player, ExternalPlayer):
+            player.close()
+    about = "a user's code" if isinstance(player, ExternalPlayer) else registry.about(name, settings)
+    if results.missed_turns:
+        about += f", {counted(results.missed_turns, 'missed turn')}"
     means = results.means()
-    bounds = interval(results.measures[settings.score])
-    return Standing(name, "bot", games, means[settings.score], bounds, means, about=registry.about(name, settings))
+    made = results.measures[settings.score]
+    return Standing(
+        name=name,
+        kind="bot",
+        games=games,
+        mean=means[settings.score],
+        interval=interval(made),
+        measures=means,
+        about=about,
+        by_seed=dict(enumerate(made.tolist())),
+    )
+
+
+class Lead(NamedTuple):
+    """A person's or group's score less a bot's, paired by seed."""
+
+    mean: float
+    interval: tuple[float, float] | None
+
+    def __str__(self) -> str:
+        half_width = self.interval[1] - self.mean if self.interval else 0
+        size = max(abs(self.mean), half_width, 2)
+        text = ("+" if self.mean > 0 else "") + figure(self.mean, size)
+        return f"{text} ± {figure(half_width, size)}" if self.interval else text
+
+    @property
+    def is_clear(self) -> bool:
+        return self.interval is not None and not self.interval[0] <= 0 <= self.interval[1]
+
+
+def lead_over(bot: Standing, standing: Standing) -> Lead:
+    """A person's interval is over seeds, and a group's is over its people."""
+    if standing.members:
+        differences = np.array([lead_over(bot, person).mean for person in standing.members])
+    else:
+        differences = np.array([score - bot.by_seed[place] for place, score in standing.by_seed.items()], float)
+    return Lead(float(differences.mean()), interval(differences))
 
 
 def place_among(person: Standing, bots: Sequence[Standing]) -> str:
@@ -144,7 +201,7 @@ def place_among(person: Standing, bots: Sequence[Standing]) -> str:
 
 
 def seeds_played(people: Sequence[Standing]) -> int:
-    return max(person.games + person.unfinished for person in people)
+    return 1 + max(max(person.by_seed) for person in people)
 
 
 def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
@@ -155,40 +212,3 @@ def lines(scores: Scores, settings: Settings) -> list[tuple[str, Standing]]:
         for standing in groups(recorded(scores, conditions)) + _people(scores, conditions, "line", _BY_PERSON):
             found.append((standing.name if pace == "normal" else f"{standing.name} ({pace})", standing))
     return found
-
-
-def bots_to_compare(registry: Registry, settings: Settings, extra: Sequence[str] = ()) -> list[str]:
-    """`extra` players that cannot play these settings are left out."""
-    names = [*registry.shipped(settings), "scripted"]
-    if extra:
-        able = {plain(name): name for name in registry.names(settings)}
-        names += [able[plain(name)] for name in extra if plain(name) in able]
-    return list(dict.fromkeys(names))
-
-
-def _reported(row: Standing) -> dict[str, Any]:
-    return {
-        "name": row.name,
-        "kind": row.kind,
-        "note": row.note,
-        "games": row.games,
-        "mean": row.mean,
-        "mean_ci": row.interval,
-    }
-
-
-def all_results(scores: Scores, registry: Registry, game: str | None, extra: Sequence[str]) -> list[dict[str, Any]]:
-    """A table for each set of conditions that anyone has recorded under."""
-    played = [conditions for conditions in scores.conditions_played("set") if game in (None, conditions.settings.game)]
-    if played and extra:
-        known = [name for conditions in played for name in registry.names(conditions.settings)]
-        for name in extra:
-            pick(name, known, "player for these games called")
-    tables = []
-    for conditions in played:
-        if people := recorded(scores, conditions):
-            names = bots_to_compare(registry, conditions.settings, extra)
-            bots = [bot_standing(registry, name, conditions, seeds_played(people)) for name in names]
-            rows = [_reported(row) for row in (*groups(people), *people, *bots)]
-            tables.append({"terms": str(conditions), "measure": conditions.settings.score, "rows": rows})
-    return tables

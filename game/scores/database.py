@@ -82,7 +82,13 @@ def _add_ladder(db: sqlite3.Connection) -> sqlite3.Connection:
     return db
 
 
-FORMAT = Format("score database", (_add_aliases, _add_ladder))
+def _add_practice(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Version 4 counts each set's practice games. It is NULL for a set from before they were counted."""
+    db.execute("ALTER TABLE sets ADD COLUMN practice_games INTEGER CHECK (practice_games >= 0)")
+    return db
+
+
+FORMAT = Format("score database", (_add_aliases, _add_ladder, _add_practice))
 
 
 @contextlib.contextmanager

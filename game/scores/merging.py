@@ -16,7 +16,7 @@ from game.session.conditions import read_conditions
 
 _COLUMNS = {
     "people": "id, name",
-    "sets": "id, person, level, terms, size, attempt, started",
+    "sets": "id, person, level, terms, size, attempt, started, practice_games",
     "games": """id, person, kind, terms, set_id, number, seed, player, started, ending, score, won, turns, fill,
         rung, knockouts""",
 }
@@ -118,6 +118,8 @@ def _set_here(db: sqlite3.Connection, of_set: Row, name: str, shared_games: Sequ
         if owner is None:
             break
         if owner["person"] == of_set["person"]:
+            more_practice = "UPDATE sets SET practice_games = ?1 WHERE id = ?2 AND ?1 > coalesce(practice_games, 0)"
+            db.execute(more_practice, (of_set["practice_games"], set_id))
             return str(set_id)
     insert(db, "sets", of_set | {"id": set_id})
     for game_id in shared_games:

@@ -42,7 +42,10 @@ class Saver:
 
     def begin(self) -> None:
         """Before the first turn. A scored game is on record from here on, so that a bad one cannot be dropped."""
+        is_new = self._match is not self.session.match
         self._follow_session()
+        if is_new and self.recorded and self.session.spec.kind == "practice":
+            self.scores.count_practice(self.recorded)
         if self.session.spec.scored:
             for player in self.session.spec.people:
                 self._game_id(player)

@@ -1,6 +1,7 @@
 """Saves people's games. Each change is one transaction, so it is on disk whole before the call returns."""
 
 import contextlib
+import itertools
 import sqlite3
 import time
 import uuid
@@ -47,6 +48,7 @@ class RecordedSet:
     size: int
     attempt: int
     begun: int  # games begun: one that was cut off is not played again
+    practice_games: int | None  # None if they were not counted
 
     @property
     def is_part_way(self) -> bool:
@@ -143,7 +145,8 @@ class Scores:
     def sets(self) -> list[RecordedSet]:
         """Newest first."""
         begun = "SELECT count(*) FROM games WHERE set_id = sets.id"
-        query = f"SELECT id, person, level, terms, size, attempt, ({begun}) FROM sets ORDER BY started DESC"
+        columns = f"id, person, level, terms, size, attempt, ({begun}), practice_games"
+        query = f"SELECT {columns} FROM sets ORDER BY started DESC"
         with self.reading() as db:
             people = people_in(db)
             return [
@@ -183,6 +186,7 @@ class Scores:
         for known in mine:
             if known.conditions == conditions and known.is_part_way:
                 return known
+        not_begun = itertools.takewhile(lambda known: not known.begun, mine)  # left after any practice
         row = {
             "id": str(uuid.uuid4()),
             "person": person.id,
@@ -190,10 +194,15 @@ class Scores:
             "terms": conditions.key(),
             "size": SET_SIZE.read("games", size),
             "attempt": 1 + sum(known.begun > 0 for known in mine),
+            "practice_games": max((known.practice_games or 0 for known in not_begun), default=0),
         }
         with self.writing() as db:
             insert(db, "sets", row | {"started": time.time()})
         return next(known for known in self.sets() if known.id == row["id"])
+
+    def count_practice(self, of_set: RecordedSet) -> None:
+        with self.writing() as db:
+            db.execute("UPDATE sets SET practice_games = coalesce(practice_games, 0) + 1 WHERE id = ?", (of_set.id,))
 
     def begin(
         self,
@@ -247,6 +256,10 @@ class Scores:
     def recent(self, count: int, skip: int = 0) -> list[SavedGame]:
         return self._games("ORDER BY started DESC LIMIT ? OFFSET ?", (count, skip))
 
+    def finished(self) -> list[SavedGame]:
+        """Oldest first."""
+        return self._games("WHERE ending IS NOT NULL ORDER BY started, id", ())
+
     def count(self) -> int:
         with self.reading() as db:
             return db.execute("SELECT count(*) FROM games").fetchone()[0]
@@ -265,6 +278,8 @@ class Scores:
             row = db.execute(
                 "SELECT replay, player FROM replays JOIN games USING (id) WHERE id = ?", (game,)
             ).fetchone()
+            if row is None and not db.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone():
+                raise UserError(f"There is no game '{game}' in {self.path}.")
         if row is None:
             raise UserError("That game was cut off before it ended, so it has no replay.")
         with opening(self.path, "score database"):

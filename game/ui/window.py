@@ -28,6 +28,8 @@ from game.ui.toolkit.theme import BAD, GOOD, Colour
 
 if TYPE_CHECKING:
     from game.core.players import Registry
+    from game.core.settings import Settings
+    from game.scores.passing import Passing
 
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
@@ -46,6 +48,15 @@ class Services(Protocol):
         """Lets it start processes that shorten later waits."""
 
     def training_screen(self, window: "Window") -> Screen: ...
+
+    def new_run_screen(self, window: "Window", settings: "Settings") -> Screen:
+        """Starts the usual run under these settings, and shows it."""
+
+    def teaching_screen(self, window: "Window", person: str, settings: "Settings | None") -> Screen:
+        """Trains a bot on the person's games: those under these settings' rules, or else their latest."""
+
+    def passing(self, settings: "Settings", score: float) -> "Passing | None":
+        """None if no run has been tested under these settings."""
 
     def before_quitting(self, window: "Window", quit_: Callable[[], None]) -> None: ...
 

@@ -8,11 +8,14 @@ from game.scores import baselines, exporting
 from game.scores.baselines import Standing
 from game.scores.progress import everyones_stars, local_id
 from game.scores.store import Person, SavedGame, Scores
+from game.scores.tables import usual_bots
 from game.session.conditions import Conditions
 from game.storage.folders import export_path
 from game.storage.names import tidy_name
 from game.ui.screens.record import Record
 from game.ui.screens.replays import watch_saved_game
+from game.ui.screens.set_result import SetResult
+from game.ui.screens.sharing import Merge, ask_to_export, ask_to_report
 from game.ui.screens.standings import draw_standings
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
@@ -39,7 +42,7 @@ class Baselines(WindowScreen):
         self.scores = Scores()
         self.page = next(iter(PAGES))
         self.conditions: Conditions | None = None
-        self.extra: list[str] = []  # runs that were asked for
+        self.extra: dict[Conditions, list[str]] = {}  # runs that were asked for
         self.bots: dict[tuple[Conditions, str, int], Future[Standing]] = {}
         self.uncover()
 
@@ -73,7 +76,7 @@ class Baselines(WindowScreen):
     def _measure_bots(self, conditions: Conditions) -> None:
         registry = self.window.services.registry
         games = baselines.seeds_played(self.persons)
-        for name in baselines.bots_to_compare(registry, conditions.settings, self.extra):
+        for name in usual_bots(registry, conditions.settings) + self.extra.get(conditions, []):
             if (conditions, name, games) not in self.bots:
                 measure = functools.partial(baselines.bot_standing, registry, name, conditions, games)
                 self.bots[conditions, name, games] = self.window.prepare(measure)
@@ -90,21 +93,31 @@ class Baselines(WindowScreen):
                 job.result()  # which tells why this bot has no row
 
     def commands(self) -> list[Command]:
-        commands = [Command("R", "Record a set", self._record), Command("E", "Export CSV", self._export)]
+        commands = [
+            Command("R", "Record a set", self._record),
+            Command("T", "Teach a bot", self._teach),
+            Command("E", "Export", functools.partial(ask_to_export, self.window)),
+            Command("M", "Merge", lambda: self.window.push(Merge(self.window))),
+        ]
         if self.persons:
-            commands += [Command("A", "Add a run", self._add_run), Command("C", "Save the chart", self._save_chart)]
+            commands.append(Command("P", "Class report", self._report))
+            commands += [Command("A", "Add a run", self._add_run), Command("C", "Save chart", self._save_chart)]
         return [*commands, *super().commands()]
 
     def _record(self) -> None:
         self.window.push(Record(self.window))
 
-    def _export(self) -> None:
-        path = export_path("scores", ".csv")
-        self.window.wait_for(
-            "Exporting",
-            lambda: exporting.export(self.scores, path),
-            lambda rows: self.window.tell(f"Wrote {counted(rows, 'game')} to {path}"),
-        )
+    def _teach(self) -> None:
+        window = self.window
+        window.open("Reading the games", lambda: window.services.teaching_screen(window, window.preferences.name, None))
+
+    def _report(self) -> None:
+        ask_to_report(self.window, [name for names in self.extra.values() for name in names])
+
+    def _open_set(self, set_id: str) -> None:
+        for recorded in self.scores.sets():
+            if recorded.id == set_id:
+                self.window.open("Adding up the set", functools.partial(SetResult, self.window, recorded))
 
     def _save_chart(self) -> None:
         assert self.conditions
@@ -122,11 +135,13 @@ class Baselines(WindowScreen):
 
     def _add_run(self) -> None:
         assert self.conditions
-        shown = {standing.name for standing in self.standings() if standing.kind == "bot"}
-        names = [name for name in self.window.services.registry.names(self.conditions.settings) if name not in shown]
+        registry = self.window.services.registry
+        added = self.extra.setdefault(self.conditions, [])
+        shown = usual_bots(registry, self.conditions.settings) + added
+        names = [name for name in registry.names(self.conditions.settings) if name not in shown]
 
         def add(name: str) -> None:
-            self.extra.append(name)
+            added.append(name)
             self.uncover()
 
         choose_from(self.window, "Add to the table", {name: name for name in names}, add)
@@ -158,7 +173,7 @@ class Baselines(WindowScreen):
         if self.conditions:
             widgets.choice(ui, bar, "conditions", self.played, self.conditions, self._choose)
         if self.conditions and self.persons:
-            draw_standings(ui, box, self.standings(), self.conditions.settings.score)
+            draw_standings(ui, box, self.standings(), self.conditions.settings.score, open_set=self._open_set)
         elif self.best:
             self._draw_high_scores(ui, widgets.panel(canvas, box))
         elif self.page == "People" and self.people:

@@ -118,7 +118,7 @@ class Briefing(WindowScreen):
         spec = measured_session(self.recorded.person.name, self.recorded.conditions, "practice")
         self.practised = True
         self.focus.name = "start"
-        self.window.open("Setting up the game", lambda: Play(self.window, spec))
+        self.window.open("Setting up the game", lambda: Play(self.window, spec, self.recorded))
 
     def _start(self) -> None:
         self.window.open("Setting up the game", lambda: SetPlay(self.window, self.recorded), instead_of=self)

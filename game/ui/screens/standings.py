@@ -1,19 +1,21 @@
 """A table of people, groups and bots, with each mean and its interval drawn on one scale."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from game.options.formatting import between, figure, quantity
-from game.scores.baselines import Standing
+from game.scores.baselines import Standing, lead_over
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.plots import ticks
-from game.ui.toolkit.theme import BODY, LABEL, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, TINY
+from game.ui.toolkit.theme import BODY, FAINT, LABEL, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, TINY
 
 COLOURS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
 COLUMNS = (1.9, 3.4, 0.8, 0.9, 1.6, 3.7)
+COLUMNS_WITH_LEADS = (1.6, 3.1, 0.9, 1.6, 1.7, 3.1)
 ROW = 30
 ROW_GAP = 2
 SCROLL_BAR = 13
@@ -40,19 +42,35 @@ def _draw_interval(canvas: Canvas, scale: Scale, y: float, standing: Standing) -
     canvas.dot((scale.x(standing.mean), y), 5.5, colour)
 
 
-def _cells(row: Box) -> list[Box]:
-    name, note, games, mean, interval, scale = row.columns(*COLUMNS)
+def _cells(row: Box, with_leads: bool) -> list[Box]:
+    """The lead takes the place of the number of games, which is then the same for all."""
+    if with_leads:
+        name, note, mean, interval, games, scale = row.columns(*COLUMNS_WITH_LEADS)
+    else:
+        name, note, games, mean, interval, scale = row.columns(*COLUMNS)
     return [name.inset(8, 0), note, games.inset(8, 0), mean.inset(-12, 0), interval.inset(8, 0), scale.inset(14, 0)]
 
 
-def draw_standings(ui: Ui, box: Box, standings: Sequence[Standing], measure: str) -> None:
+def draw_standings(
+    ui: Ui,
+    box: Box,
+    standings: Sequence[Standing],
+    measure: str,
+    leads_of: Standing | None = None,
+    open_set: Callable[[str], object] | None = None,
+) -> None:
+    """`leads_of` is a person whose lead over each bot is shown. `open_set` takes the id of a set that is pressed."""
     canvas = ui.canvas
     room = widgets.panel(canvas, box)
     heads = room.cut_top(26, 2)
     heads.w -= SCROLL_BAR
-    name, _, games, mean, interval, axis = _cells(heads)
+    name, _, games, mean, interval, axis = _cells(heads, leads_of is not None)
     canvas.text("Who", name, LABEL, MUTED)
-    for head, cell in (("Games", games), (f"Mean {measure}", mean), ("95% interval", interval)):
+    for head, cell in (
+        ("Person's lead" if leads_of else "Games", games),
+        (f"Mean {measure}", mean),
+        ("95% interval", interval),
+    ):
         canvas.text(head, cell, LABEL, MUTED, 1)
 
     means = [standing.mean for standing in standings]
@@ -64,12 +82,17 @@ def draw_standings(ui: Ui, box: Box, standings: Sequence[Standing], measure: str
 
     for index, row in widgets.rows(ui, room, "standings", len(standings), ROW, ROW_GAP):
         standing = standings[index]
-        name, note, games, mean, interval, _ = _cells(Box(row.x, row.y, heads.w, row.h))
-        if ui.add(Spot(f"standing {index}", row)):
+        name, note, games, mean, interval, _ = _cells(Box(row.x, row.y, heads.w, row.h), leads_of is not None)
+        press = functools.partial(open_set, standing.set_id) if open_set and standing.set_id else None
+        if ui.add(Spot(f"standing {index}", row, press)):
             canvas.fill(Box(row.x - 4, row.y + 4, 3, row.h - 8), ui.accent)
         canvas.text(standing.name, name, STRONG, COLOURS[standing.kind])
         canvas.text(standing.note or standing.kind, note, SMALL, MUTED)
-        canvas.text(f"{standing.games:,}", games, BODY, MUTED, 1)
+        if leads_of is None:
+            canvas.text(f"{standing.games:,}", games, BODY, MUTED, 1)
+        elif standing.kind == "bot":
+            lead = lead_over(standing, leads_of)
+            canvas.text(str(lead), games, BODY, TEXT if lead.is_clear else FAINT, 1)
         canvas.text(figure(standing.mean), mean, STRONG, TEXT, 1)
         canvas.text(between(standing.interval), interval, SMALL, MUTED, 1)
         _draw_interval(canvas, scale, row.centre[1], standing)

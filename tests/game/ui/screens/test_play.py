@@ -168,7 +168,10 @@ def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_
     ahead = sum(bot.mean > result.person.mean for bot in result.bots())
     assert result.place().startswith(f"Place {ahead + 1} of {len(result.bots()) + 1}")
     assert all("aids" in bot.note for bot in result.bots() if bot.name != "scripted")
+    assert result.person.practice_games == 1
     person.press("esc", "e")
+    person.answer("A spreadsheet, a row for each game (.csv)")
+    person.press("esc")
     assert (person.where, person.screen.persons[0].mean) == ("Baselines", pytest.approx(sum(made) / 10))
     games = Scores().recent(20)[::-1]
     with next((saves / "exports").iterdir()).open(encoding="utf-8-sig") as file:

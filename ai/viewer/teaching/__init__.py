@@ -1,0 +1,1 @@
+"""Teach it yourself: a bot that learns from a person's games."""

@@ -1,0 +1,1 @@
+"""A class's report: one page with figures, tables and a paragraph of method."""
