@@ -57,7 +57,7 @@ def trajectory(replay: Replay, player: int, encoding: Encoding, reward: Mapping[
         observations=np.concatenate([each.inputs for each in seen]),
         actions=np.where(chosen.any(axis=1), chosen.argmax(axis=1), NO_OUTPUT),
         game_actions=game_actions,
-        rewards=np.array(rewards, np.float32),
+        rewards=np.array(rewards, np.float64),
         terminated=is_last & has_ended,
         truncated=is_last & (not has_ended),
     )
