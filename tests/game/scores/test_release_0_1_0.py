@@ -220,9 +220,8 @@ for path in sorted(Path(sys.argv[1]).glob("*.db")):
 
 
 def contents(db):
-    names = ("people", "sets", "games", "replays")
-    columns = 14  # later versions add more to `games`
-    return [[tuple(row)[:columns] for row in db.execute(f"SELECT * FROM {name} ORDER BY id")] for name in names]
+    widths = {"people": 3, "sets": 7, "games": 14, "replays": 2}  # later versions add columns
+    return [[tuple(row)[: widths[name]] for row in db.execute(f"SELECT * FROM {name} ORDER BY id")] for name in widths]
 
 
 def test_a_kill_at_any_moment_of_its_migration_loses_nothing(tmp_path):
