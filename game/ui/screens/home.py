@@ -45,8 +45,8 @@ class MenuItem(NamedTuple):
 
 
 MENU = (
-    MenuItem("P", "Play", "Your own match, or the ladder", "lobby.Lobby"),
-    MenuItem("T", "Train", "Watch a bot learn from nothing", None),
+    MenuItem("P", "Play", "Your own match or map, or the ladder", "lobby.Lobby"),
+    MenuItem("T", "Train", "Watch a bot learn, or run an experiment", None),
     MenuItem("L", "Baselines", "Record and compare human scores", "baselines.Baselines"),
     MenuItem("R", "Replays", "Any game again, with a bot's opinion", "replays.Replays"),
     MenuItem("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),

@@ -27,6 +27,8 @@ from game.storage.names import tidy_name
 from game.ui.board.stage import Stage
 from game.ui.input.controls import describe_controls
 from game.ui.input.event_queue import MAP_DROPPED
+from game.ui.screens.editor.map_row import MapRow
+from game.ui.screens.editor.screen import MapEditor
 from game.ui.screens.forms import Form, setter
 from game.ui.screens.ladder import Ladder
 from game.ui.screens.play import Play
@@ -90,6 +92,7 @@ class Lobby(WindowScreen):
         self.focus.name = "Start"
         self.registry = window.services.registry
         self.able_players = functools.cache(self.registry.names)
+        self.map_row = MapRow()
         self.memory = MEMORIES.setdefault(window, Memory())
         self.memory.names[0] = window.preferences.name
         for kind in GAMES.values():
@@ -139,7 +142,9 @@ class Lobby(WindowScreen):
         self.preview = _preview(settings)
 
     def _load_map(self, file: str) -> None:
-        settings = settings_for_map(file, self.settings)
+        self._choose_map(settings_for_map(file, self.settings))
+
+    def _choose_map(self, settings: Settings) -> None:
         self._choose_game(type(settings))
         self._choose_settings(settings)
         self.focus.name = "Start"
@@ -179,25 +184,34 @@ class Lobby(WindowScreen):
     def _open_ladder(self) -> None:
         self.window.open("Opening the ladder", lambda: Ladder(self.window, self.memory.kind))
 
+    def _open_editor(self) -> None:
+        self.window.push(MapEditor(self.window, self.settings, self._choose_map))
+
     def uncover(self) -> None:
         self.able_players.cache_clear()
+        self.map_row = MapRow()
 
     def commands(self) -> list[Command]:
-        return [Command("L", "The ladder", self._open_ladder), *super().commands()]
+        return [
+            Command("L", "The ladder", self._open_ladder),
+            Command("M", "Map editor", self._open_editor),
+            *super().commands(),
+        ]
 
     def _draw_game(self, ui: Ui, box: Box) -> None:
         choices = self.choices
         form = Form(ui, box)
         form.game(self.memory.kind, self._choose_game)
         form.settings(self.settings, self._choose_settings, self._possible)
-        form.map(self.settings, self._choose_settings, self._possible)
+        self.map_row.draw(form, self.settings, self._choose_settings, self._possible)
         form.pace(choices.pace, setter(choices, "pace"))
         if not self.settings.has_opponents:
             form.choice("Race length", RACE_LENGTHS, choices.steps, setter(choices, "steps"), "{} steps".format)
         form.choice("Wins needed", range(1, 6), choices.wins, setter(choices, "wins"))
-        start, ladder = box.cut_bottom(42, 8).inset(0, 2).columns(3, 2)
+        start, ladder, editor = box.cut_bottom(42, 8).inset(0, 2).columns(1.2, 1, 1, gap=8)
         widgets.button(ui, start, "Start", self._start, primary=True)
         widgets.button(ui, ladder, "The ladder", self._open_ladder)
+        widgets.button(ui, editor, "Map editor", self._open_editor)
         self.preview.draw(ui.canvas, box.inset(0, 4), calm=True)
 
     def _seat_note(self, seat: int) -> str:

@@ -1,0 +1,1 @@
+"""The map editor. `sketch`, `library` and `trials` work without a window."""
