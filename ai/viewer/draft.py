@@ -11,7 +11,7 @@ from ai.training.plan import Plan
 from ai.training.run_folder import Run, fresh_name
 from game.catalog import GAMES
 from game.core.settings import Settings
-from game.options.errors import UserError
+from game.options.errors import UserError, plain
 from game.options.fields import SEED, Option, show
 
 
@@ -65,10 +65,14 @@ class Draft:
         self._set_aside[self.learner] = self.changes
         self.learner = learner
         self.changes = self._set_aside.get(learner, {})
+        self._drop_unknown_channels()
 
     def choose_settings(self, settings: Settings) -> None:
         """Keeps the name, the seed, and every change that still means something."""
         suited_before = [name for name, text in self.changes.items() if self._suits(name, text)]
+        if settings.ladder != self.settings.ladder:  # whose rewards have another scale, and other defaults
+            for changes in (self.changes, *self._set_aside.values()):
+                changes.pop("reward", None)
         self.settings = settings
         self.game_changes = {}
         self._as_typed = {}
@@ -76,8 +80,16 @@ class Draft:
             self.choose_learner(LEARNERS[DEFAULT_LEARNER])
             return
         for name in suited_before:
-            if not self._suits(name, self.changes[name]):
+            if name in self.changes and not self._suits(name, self.changes[name]):
                 del self.changes[name]
+        self._drop_unknown_channels()
+
+    def _drop_unknown_channels(self) -> None:
+        if not self.changes.get("hide"):
+            return
+        config = self.config()
+        known = {plain(channel.name) for channel in self.settings.encoding(config.encoding).channels}
+        self.changes["hide"] = show(tuple(name for name in config.hide if plain(name) in known))
 
     def options(self) -> dict[str, Option]:
         """Those that would have an effect."""
@@ -112,6 +124,8 @@ class Draft:
             self._as_typed = {name: text}
         else:
             self.changes[name] = text
+            if name == "encoding":
+                self._drop_unknown_channels()
 
     def setter(self, name: str) -> Callable[[str], None]:
         return functools.partial(self.change, name)

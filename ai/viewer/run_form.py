@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ai.training.run_folder import Run
 from ai.viewer.draft import Draft
+from ai.viewer.lab.rewards_form import RewardsForm
 from ai.viewer.story import glossary
 from ai.viewer.watch import Watch
 from game.options.formatting import label
@@ -22,6 +23,13 @@ def start_and_watch(window: Window, draft: Draft, hand_over: HandOver, instead_o
     window.open("Starting the run", lambda: Watch(window, draft.start(hand_over)), instead_of)
 
 
+def open_rewards(window: Window, draft: Draft, hand_over: HandOver) -> None:
+    def start(form: Screen) -> None:
+        start_and_watch(window, draft, hand_over, form)
+
+    window.open("Listing its senses", lambda: RewardsForm(window, draft, start))
+
+
 class RunForm(WindowScreen):
     def __init__(self, window: Window, draft: Draft, hand_over: HandOver) -> None:
         super().__init__(window)
@@ -32,6 +40,9 @@ class RunForm(WindowScreen):
 
     def _start(self) -> None:
         start_and_watch(self.window, self.draft, self._hand_over, self)
+
+    def _open_rewards(self) -> None:
+        open_rewards(self.window, self.draft, self._hand_over)
 
     def _draw_settings(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
@@ -58,10 +69,12 @@ class RunForm(WindowScreen):
         hint = box.cut_bottom(18, 6)
         bar = box.cut_top(ROW, GAP)
         start = bar.cut_right(190, GAP)
+        rewards = bar.cut_right(190, GAP)
         ui.canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
         name = bar.cut_left(300)
         ui.explain(name, "What the run is called, in the list and among the opponents.")
         widgets.text_field(ui, name, "Name", draft.name, forms.setter(draft, "name"), "Leave empty for a numbered one")
+        widgets.button(ui, rewards, "Rewards and senses…", self._open_rewards)
         widgets.button(ui, start, "Start and watch", self._start, primary=True)
         self._draw_settings(ui, widgets.panel(ui.canvas, box).inset(0, 4))
         widgets.hint_line(ui, hint, follows_focus=True)

@@ -11,13 +11,16 @@ from ai.training.standby import Standby
 from ai.viewer.compare import Compare
 from ai.viewer.draft import Draft, start_race
 from ai.viewer.examples import example_runs
+from ai.viewer.lab import shaping
 from ai.viewer.run_commands import state_colour, training_commands
-from ai.viewer.run_form import RunForm, start_and_watch
+from ai.viewer.run_form import RunForm, open_rewards, start_and_watch
 from ai.viewer.story import facts, glossary
 from ai.viewer.watch import Watch
 from game.catalog import GAMES
+from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.formatting import ago, figure, label
+from game.ui.screens.editor.map_row import MapRow
 from game.ui.screens.forms import Form, setter
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
@@ -37,6 +40,8 @@ ABOUT_ROWS = {
     "Name": "What the run is called, in the list and among the opponents.",
     "Start and watch": "Trains a new network from nothing, in the background, and shows it learning.",
     "All settings…": "Every setting of the game and the learner.",
+    "Rewards…": "What each event earns it, and which parts of the board it sees.",
+    "Guided experiments": "Six questions, each answered by two short runs of your own.",
     "Race…": "Starts several variants of this run at once, and draws their curves together.",
 }
 
@@ -79,6 +84,12 @@ class Train(WindowScreen):
         self.examples = [Listed.of(run) for run in example_runs()]
         self._stands_by = stand_by
         self._standby = Standby()
+        self._map_row = MapRow()
+
+    def choose_settings(self, settings: Settings) -> None:
+        """For the map editor."""
+        self.draft.choose_settings(settings)
+        self.accent = settings.accent
 
     def _look_if_shown(self) -> None:
         """Keeps the order, so that a row does not move from under the pointer."""
@@ -104,6 +115,14 @@ class Train(WindowScreen):
 
     def _open_form(self, draft: Draft) -> None:
         self.window.push(RunForm(self.window, draft, self._standby.hand_over))
+
+    def _open_guided(self) -> None:
+        self.window.open("Reading your runs", self._guided)
+
+    def _guided(self) -> WindowScreen:
+        from ai.viewer.guided import Guided  # its statistics are slow to import
+
+        return Guided(self.window, self._standby.hand_over)
 
     def _ask_race(self) -> None:
         def race(drafts: list[Draft]) -> None:
@@ -145,7 +164,9 @@ class Train(WindowScreen):
     def commands(self) -> list[Command]:
         commands = [
             Command("A", "All settings", lambda: self._open_form(self.draft)),
+            Command("E", "Rewards", lambda: open_rewards(self.window, self.draft, self._standby.hand_over)),
             Command("R", "Race", self._ask_race),
+            Command("G", "Guided experiments", self._open_guided),
         ]
         runs = {f"run {listed.run.name}": listed.run for listed in self.listed if not listed.is_damaged}
         runs |= {f"example {listed.run.name}": listed.run for listed in self.examples}
@@ -182,14 +203,18 @@ class Train(WindowScreen):
         form = CompactForm(ui, box)
         form.game(type(draft.settings), lambda kind: draft.choose_settings(kind()))
         form.settings(draft.settings, draft.choose_settings)
-        form.map(draft.settings, draft.choose_settings)
+        self._map_row.draw(form, draft.settings, draft.choose_settings)
         self._draw_learner(form)
         form.text("Name", draft.name, setter(draft, "name"), "numbered")
         start = box.cut_bottom(46, 8).inset(0, 2)
         widgets.button(ui, start, "Start and watch", self._start, primary=True)
-        for place, command in zip(box.cut_bottom(ROW, 4).columns(1, 1), self.commands(), strict=False):
+        for place, command in zip(
+            box.cut_bottom(ROW, 4).columns(1.35, 1.15, 0.9, gap=8), self.commands(), strict=False
+        ):
             widgets.button(ui, place, f"{command.label}…", command.run)
         about = f"{draft.learner.about} {glossary.about_aids(draft.config().aids(draft.settings))}"
+        if shaping.is_changed(draft):
+            ui.canvas.text("With your own rewards or senses.", box.cut_top(17), SMALL, ui.accent)
         for line in ui.canvas.lines(about, box.w, SMALL):
             if box.h >= 17:
                 ui.canvas.text(line, box.cut_top(17), SMALL, MUTED)
@@ -234,9 +259,10 @@ class Train(WindowScreen):
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        header(canvas, box, "Train", "A run trains in the background, and can outlive this window.")
+        guided = header(canvas, box, "Train", "A run trains in the background, and can outlive this window.", 200)
         hint = box.cut_bottom(18, 6)
         self._draw_form(ui, widgets.panel(canvas, box.cut_left(360, GAP), "New run"))
+        widgets.button(ui, guided, "Guided experiments", self._open_guided)
         if examples := [listed for listed in self.examples if not listed.is_damaged]:
             room = widgets.panel(canvas, box.cut_top(RUN_ROW + 48, GAP), "Examples: the two papers' learners, trained")
             for listed, card in zip(examples, room.cut_top(RUN_ROW).columns(*[1] * len(examples)), strict=True):

@@ -8,7 +8,10 @@ import pytest
 
 from ai.learners.user_code import ALLOWED
 from ai.training.run_folder import all_runs, find_run
+from game.snake.settings import Snake
 from game.storage.folders import ROOT
+from game.ui.screens.editor import library
+from game.ui.screens.editor.sketch import Sketch, blank_map
 
 from commands import TINY_QLEARNING, report
 
@@ -27,11 +30,16 @@ def test_its_commands_run(in_process, tmp_path, monkeypatch):
     monkeypatch.setenv(ALLOWED, "")
     monkeypatch.setattr("ai.experiments.sweeps.trial.FINAL_GAMES", 2)
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda picture, path, dpi: path.touch())
+    form = Snake.map_format
+    library.save(Sketch(form, blank_map(form)), library.path_for(form, "Den"))
     lines = re.findall(r"^fusefang (.*)", PAGE, re.MULTILINE)
     assert len(lines) >= 7
     for line in lines:
         words = [ROOT / word if word.startswith("examples/") else word for word in shlex.split(line)]
         smaller = " ".join(flags for word, flags in SMALL.items() if word in words)
+        if words[0] == "eval":
+            assert report("", *words)["games"] == 20
+            continue
         result = report("", *words, *smaller.split())
         assert result.get("state") == "finished" or (result["complete"] and not result["failed"])
 

@@ -1,0 +1,1 @@
+"""Guided experiments: a question, two runs, and an answer in plain words."""

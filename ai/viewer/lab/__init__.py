@@ -1,0 +1,1 @@
+"""The screens for trying things: guided experiments, and rewards and senses."""
