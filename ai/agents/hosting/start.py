@@ -1,6 +1,6 @@
 """The script that a bot's process runs. It keeps our packages apart from the modules beside the bot's file.
 
-A user may well have a `game.py`, an `ai.py` or a `numbers.py`, and each side must get its own.
+A user may well have a `game.py` or an `ai.py`, and each side must get its own.
 """
 
 import contextlib

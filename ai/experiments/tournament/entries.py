@@ -13,8 +13,9 @@ from game.core.settings import Settings
 from game.options.errors import UserError, explain, plain
 
 MAX_ENTRIES = 200
+MAIN_FILE = "bot.py"  # where a student has one, it is their entry and all else is its help
 LONGEST_SOURCE = 2_000_000  # characters that are read of a file
-DEFINES_ACT = re.compile(r"^(def\s+act\b|act\s*[:=]|from\s.*\simport\s.*(\bact\b|\*))", re.MULTILINE)
+DEFINES_ACT = re.compile(r"^(def\s+act\b|act\s*[:=]|from\s.*\simport\s.*\bact\b)", re.MULTILINE)
 IMPORT_LINE = re.compile(r"^\s*(?:import|from)\s[^#\n]*", re.MULTILINE)
 NO_ACT = "it defines no function act(observation)"
 
@@ -53,14 +54,20 @@ def _imported(source: str) -> set[str]:
 def _entries_under(folder: Path, top: Path) -> Iterator[Entry]:
     """What lies directly in `top` is taken for someone's entry, unless another file uses it."""
     children = sorted(path for path in folder.iterdir() if not _is_clutter(path))
+    main = next((path for path in children if path.name.lower() == MAIN_FILE), None)
+    if main and folder != top:
+        yield _file_entry(main, top)
+        return
     sources = {path: _source(path) for path in children if path.suffix.lower() == ".py" and path.is_file()}
-    bots = [path for path, source in sources.items() if DEFINES_ACT.search(source)]
+    bots = [path for path, source in sources.items() if path == main or DEFINES_ACT.search(source)]
     imports = {path: _imported(source) - {path.stem} for path, source in sources.items()}
     imported = set().union(*imports.values())
     imported_by_bots = set().union(*(imports[path] for path in bots))
+    # Loose files belong to different people, so one that another imports is still an entry.
+    helpers = imports.get(main or top, set()) if folder == top else imported_by_bots
     for path in children:
         if path in bots:
-            if folder == top or path.stem not in imported_by_bots:
+            if path.stem not in helpers:
                 yield _file_entry(path, top)
         elif path in sources:
             if folder == top and path.stem not in imported:

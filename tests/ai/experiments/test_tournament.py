@@ -108,7 +108,11 @@ def test_a_folders_entries_are_told_from_their_helpers_and_from_each_other(tmp_p
     sources = {
         "ada/bot.py": "from brain import act",
         "ada/brain.py": WAITS,
-        "ada/train.py": "import bot",
+        "ada/train.py": "from bot import act",
+        "ada/old/first.py": WAITS,
+        "flo/agent.py": "import rules\n" + WAITS,
+        "flo/rules.py": WAITS,
+        "flo/train.py": "from agent import *",
         "ada/.git/hook.py": WAITS,
         "Zoë Ng/week 2/bot.py": "\ufeffdef act(observation) return",
         "cy.py": "import shared, tools.maths\n" + WAITS,
@@ -120,7 +124,7 @@ def test_a_folders_entries_are_told_from_their_helpers_and_from_each_other(tmp_p
     }
     entries = find_entries([str(write_files(tmp_path / "class", sources)), "Scripted"], Bomberman())
     playing_titles = {entry.title for entry in entries if not entry.refusal}
-    assert playing_titles == {"ada/bot.py", "Zoë Ng/week 2/bot.py", "cy.py", "scripted"}
+    assert playing_titles == {"ada/bot.py", "Zoë Ng/week 2/bot.py", "cy.py", "flo/agent.py", "scripted"}
     assert {entry.title for entry in entries if entry.refusal} == {"dee", "eve.py"}
     named = [str(tmp_path / "class" / name) for name in ("ada/bot.py", "Zoë Ng/week 2/bot.py")]
     assert [entry.title for entry in find_entries(named, Bomberman())] == ["ada/bot.py", "week 2/bot.py"]
