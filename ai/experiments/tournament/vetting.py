@@ -1,5 +1,6 @@
 """Tries an entry before it plays: for the tournament, and for its author with `fusefang check`."""
 
+import functools
 import hashlib
 import time
 from dataclasses import dataclass, replace
@@ -48,10 +49,15 @@ def _code_edition(path: Path) -> str:
     return digest.hexdigest()
 
 
+@functools.cache
 def _typical_turns(settings: Settings) -> float:
-    script = Script(settings, FILLER.name)
-    batch = GameBatch.seeded(settings, game_seeds("check", 0, TYPICAL_GAMES))
-    return sum(map(len, play_out(batch, script, [script]))) / TYPICAL_GAMES
+    """For which the longest-lived script lasts among its own kind, as entries mostly take care to survive."""
+    lives = []
+    for name in settings.scripts:
+        script = Script(settings, name)
+        batch = GameBatch.seeded(settings, game_seeds("check", 0, TYPICAL_GAMES))
+        lives.append(sum(map(len, play_out(batch, script, [script]))) / TYPICAL_GAMES)
+    return max(lives)
 
 
 def _trial_turns(player: Player, settings: Settings) -> list[float]:
@@ -73,7 +79,7 @@ def _vet_code(entry: Entry, contestant: Contestant, settings: Settings) -> Vette
     contestant.load()
     load_time = time.perf_counter() - start
     first, *later = _trial_turns(contestant, settings)
-    game_time = turns * float(np.median(later or [0]))
+    game_time = turns * float(np.mean(later or [0]))
     return Vetted(entry, None, _code_edition(contestant.path), load_time + first, game_time)
 
 
