@@ -56,7 +56,8 @@ def act(game):
             return -1000 + future.me.alive
         safety = 500 if escape(game.after(action, others=all_bomb)) else 0
         ways_out = sum(tile in future.floor and tile not in future.bombs for tile in neighbours(future.me.position))
-        progress = settled.me.score - steps.get(future.me.position, 50)
+        turns_to_shelter = max(settled.turn - future.turn - game.rules["fuse"] - game.rules["fire"], 0)
+        progress = settled.me.score - steps.get(future.me.position, 50) - 2 * turns_to_shelter
         return safety + progress + 0.2 * ways_out + random.random()
 
     return max(game.actions, key=worth)
