@@ -38,4 +38,4 @@ def test_every_link_in_the_manual_leads_somewhere():
             assert path.exists(), f"{page.name} links to {target}"
             if anchor:
                 titles = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [title.lower().replace(" ", "-") for title in titles]
+                assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], anchor

@@ -30,7 +30,7 @@ def sources_key() -> str:
     """Changes with any file that a kernel may be built from; numba itself watches only the calling kernel's file."""
     digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
     for path in sorted(path for pattern in KERNEL_SOURCES for path in ROOT.glob(pattern)):
-        if path.name != "drawing.py":
+        if path.name not in ("drawing.py", "public.py"):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from game.core.players import ExternalPlayer, InspectablePlayer, Player, Registry, Script
@@ -146,7 +147,10 @@ def quick_session(
     person: str,
     seed: int | None,
 ) -> SessionSpec:
-    """The window's usual game, or the paper's if one of the players can only play that, or is to play alone."""
+    """The window's usual game, or the paper's if one of the players can only play that, or is to play alone.
+
+    A bot file is taken to be written for the game that `eval` would give it.
+    """
 
     def spec(settings: Settings) -> SessionSpec:
         chosen = list(names or usual_players(registry, settings))
@@ -160,7 +164,8 @@ def quick_session(
     usual = {**kind.for_fun, **asked}
     papers_rules = {name: value for name, value in usual.items() if name != "rules" or name in asked}
     tries = [usual, {"seats": 2, **usual}, papers_rules]  # a map may have starts for only two
-    if names and len(names) == 1 and not kind().has_opponents:
+    has_bot_file = any(Path(name).suffix.lower() == ".py" for name in names or ())
+    if (has_bot_file or len(names or ()) == 1) and not kind().has_opponents:
         tries = [papers_rules]
     for values in tries:
         with contextlib.suppress(UserError):

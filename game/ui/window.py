@@ -11,7 +11,7 @@ import pygame
 
 from game.options.errors import UserError, explain
 from game.ui.input import events
-from game.ui.input.event_queue import INTERRUPTIONS, EventQueue
+from game.ui.input.event_queue import INTERRUPTIONS, SCORES_DROPPED, EventQueue
 from game.ui.input.gamepads import PAD
 from game.ui.input.preferences import SMALLEST_WINDOW, load_preferences
 from game.ui.input.screen_keyboard import Keyboard
@@ -246,6 +246,8 @@ class Window:
             self._open_dropped(Path(event.file))
         elif (repeated and key not in events.REPEATING) or self.top.take(event):
             pass
+        elif event.type == SCORES_DROPPED:
+            raise UserError("To merge score files, open Baselines and drop them there.")
         elif key == "F11":
             self.set_full_screen(not self.preferences.full_screen)
         elif key == "F1":

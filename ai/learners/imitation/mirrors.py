@@ -1,6 +1,6 @@
 """Mirror images of the `board` encoding. The rules are the same in a mirror, so each image is one more example.
 
-They follow from the channels' labels: an arrow, or a last word of x or y, says which way a value points.
+They follow from the channels' labels: an arrow, or a word such as left or x, says which way a value points.
 """
 
 import itertools
@@ -15,13 +15,17 @@ from game.core.settings import Settings
 
 class Flip(NamedTuple):
     axis: int  # of a map
-    arrows: dict[int, int]  # for `str.translate`
+    opposites: dict[str, str]  # words that trade places
     negated: tuple[str, ...]  # the last words of signed columns that change sign
-    actions: dict[str, str]
+
+    def label(self, name: str) -> str:
+        """That of a channel's, a column's or an action's image."""
+        swaps = self.opposites | {other: word for word, other in self.opposites.items()}
+        return " ".join(swaps.get(word, word) for word in name.split())
 
 
-LEFT_RIGHT = Flip(1, str.maketrans("←→↖↗↙↘", "→←↗↖↘↙"), ("x", "→"), {"left": "right", "right": "left"})
-UP_DOWN = Flip(0, str.maketrans("↑↓↖↙↗↘", "↓↑↙↖↘↗"), ("y", "↑"), {"up": "down", "down": "up"})
+LEFT_RIGHT = Flip(1, {"left": "right", "←": "→", "↖": "↗", "↙": "↘"}, ("x", "→"))
+UP_DOWN = Flip(0, {"up": "down", "↑": "↓", "↖": "↙", "↗": "↘"}, ("y", "↑"))
 
 
 class Mirror(NamedTuple):
@@ -43,7 +47,7 @@ def _flip_table(channel: Channel, flip: Flip, cells: Array, signs: Array) -> Arr
         if channel.signed and name.split()[-1] in flip.negated:
             signs[:, column] = -1
         elif not channel.signed:
-            order[column] = channel.columns.index(name.translate(flip.arrows))
+            order[column] = channel.columns.index(flip.label(name))
     return cells[:, order]
 
 
@@ -56,11 +60,11 @@ def _mirror(settings: Settings, encoding: Encoding, flip: Flip) -> Mirror:
         if channel.columns:
             sources.append(_flip_table(channel, flip, cells[channel.name], its_signs))
         else:
-            sources.append(np.flip(cells[channel.name.translate(flip.arrows)], flip.axis))
+            sources.append(np.flip(cells[flip.label(channel.name)], flip.axis))
     if settings.steers:  # its outputs are left, ahead and right
         outputs = list(reversed(range(encoding.outputs)))
     else:
-        outputs = [settings.actions.index(flip.actions.get(action, action)) for action in settings.actions]
+        outputs = [settings.actions.index(flip.label(action)) for action in settings.actions]
     return Mirror(np.concatenate([part.ravel() for part in sources]), signs, np.array(outputs))
 
 

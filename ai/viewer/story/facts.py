@@ -15,7 +15,7 @@ from game.core.settings import Settings
 from game.options.formatting import duration, figure, quantity
 
 Columns = Mapping[str, Array]
-SHARES = ("win_rate", "early_win_rate", "fill")
+SHARES = ("win_rate", "early_win_rate", "fill", "agreement", "commonest_move")
 LENGTHS = ("turns", "steps")  # the measures that say how long a game lasts
 
 

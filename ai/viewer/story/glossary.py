@@ -32,6 +32,8 @@ TERMS = {
     "turns": "How many turns its test games lasted.",
     "steps": "How many steps its test games lasted.",
     "early_win_rate": "The share of its test games that it won before sudden death began.",
+    "agreement": "How often it chooses the move that its teacher made, in games that it has not learned from.",
+    "commonest_move": "How often the teacher's commonest move was made: what a bot that never looks would agree on.",
     "epsilon": "ε is the chance that it tries an action other than its favourite while it trains.",
     "temperature": "The higher the temperature, the more evenly it picks among the actions that it tries.",
     "entropy": "Entropy is how undecided it is between its actions. It falls as the network grows sure of itself.",

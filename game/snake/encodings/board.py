@@ -28,10 +28,10 @@ MAPS = {
     "free": "Tiles that it can enter.",
     "food": "Apples. Golden ones are brighter.",
     "near tail": "Its body: the brighter, the nearer the tail, and so the sooner that tile is free.",
-    "body ↑": "Where its body runs ahead, going from the tail to the head.",
-    "body ←": "Where its body runs to the left, going from the tail to the head.",
-    "body →": "Where its body runs to the right, going from the tail to the head.",
-    "body ↓": "Where its body runs backwards, going from the tail to the head.",
+    "body ahead": "Where its body runs ahead, going from the tail to the head.",
+    "body left": "Where its body runs to the left, going from the tail to the head.",
+    "body right": "Where its body runs to the right, going from the tail to the head.",
+    "body back": "Where its body runs backwards, going from the tail to the head.",
 }
 FREE, FOOD, NEAR_TAIL, RUNS_AHEAD, RUNS_LEFT, RUNS_RIGHT, RUNS_BACK = range(len(MAPS))
 AROUND = ("food", "free", "tail")

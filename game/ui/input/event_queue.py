@@ -1,6 +1,7 @@
 """One queue for the keyboard, the mouse and all gamepads, in which a press says whether it is a repeat."""
 
 import collections
+from pathlib import Path
 
 import pygame
 
@@ -9,12 +10,15 @@ from game.ui.input.gamepads import PAD, REPEAT_AFTER, REPEAT_EVERY, Gamepads
 INTERRUPTIONS = (pygame.WINDOWFOCUSLOST, pygame.CONTROLLERDEVICEREMOVED)
 MAP_DROPPED = pygame.event.custom_type()  # with `file`, in place of DROPFILE, which the window opens as a replay
 MAP_SUFFIXES = (".txt", ".map")
+SCORES_DROPPED = pygame.event.custom_type()  # likewise, for a score file or a folder of them
 _DEVICES = {pygame.KEYDOWN: "keyboard", pygame.MOUSEBUTTONDOWN: "mouse", PAD: "gamepad"}
 
 
 def _sort_drop(event: pygame.Event) -> pygame.Event:
     if event.type == pygame.DROPFILE and event.file.lower().endswith(MAP_SUFFIXES):
         return pygame.Event(MAP_DROPPED, file=event.file)
+    if event.type == pygame.DROPFILE and (event.file.lower().endswith(".db") or Path(event.file).is_dir()):
+        return pygame.Event(SCORES_DROPPED, file=event.file)
     return event
 
 

@@ -3,6 +3,8 @@
 import functools
 from concurrent.futures import Future
 
+import pygame
+
 from game.options.formatting import counted, date_of, signed
 from game.scores import baselines, exporting
 from game.scores.baselines import Standing
@@ -12,6 +14,7 @@ from game.scores.tables import usual_bots
 from game.session.conditions import Conditions
 from game.storage.folders import export_path
 from game.storage.names import tidy_name
+from game.ui.input.event_queue import SCORES_DROPPED
 from game.ui.screens.record import Record
 from game.ui.screens.replays import watch_saved_game
 from game.ui.screens.set_result import SetResult
@@ -85,6 +88,12 @@ class Baselines(WindowScreen):
     def standings(self) -> list[Standing]:
         bots = [job.result() for job in self.measuring if job.done() and not job.exception()]
         return [*self.groups, *sorted(bots, key=lambda bot: -bot.mean), *self.persons]
+
+    def take(self, event: pygame.Event) -> bool:
+        if event.type != SCORES_DROPPED:
+            return False
+        self.window.push(Merge(self.window))
+        return self.window.top.take(event)
 
     def update(self, seconds: float) -> None:
         for job in self.measuring:

@@ -16,6 +16,7 @@ from game.scores.merging import merge
 from game.scores.report.page import write_report
 from game.scores.store import Scores
 from game.storage.folders import export_path
+from game.ui.input.event_queue import SCORES_DROPPED
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
@@ -28,7 +29,7 @@ from game.ui.window import Window, WindowScreen
 SUFFIX = ".db"
 MOST_FILES = 1000
 HOW_TO_MERGE = (
-    "Each person chooses Export, then A file to hand in. Put those files in one folder, and give its path. "
+    "Each person chooses Export, then A file to hand in. Drop those files on this window, or a folder of them. "
     "Merging a file twice does no harm."
 )
 
@@ -112,6 +113,11 @@ class Merge(WindowScreen):
     def add(self, path: Path) -> None:
         self.waiting.extend(score_files(path))
 
+    def take(self, event: pygame.Event) -> bool:
+        if event.type == SCORES_DROPPED:
+            self.add(Path(event.file))
+        return event.type == SCORES_DROPPED
+
     def update(self, seconds: float) -> None:
         if self.job and self.job.done():
             self.outcomes.insert(0, self.job.result())
@@ -148,7 +154,7 @@ class Merge(WindowScreen):
         widgets.button(ui, box.cut_top(ROW, GAP).cut_left(260), "Merge a file or folder…", self._ask_path, primary=True)
         room = widgets.panel(canvas, box).inset(0, 4)
         if not self.outcomes:
-            widgets.notice(canvas, room, "Merging…" if self.job else "No files yet", HOW_TO_MERGE)
+            widgets.notice(canvas, room, "Merging…" if self.job else "Drop files here", HOW_TO_MERGE)
         for index, row in widgets.rows(ui, room, "files", len(self.outcomes), 40):
             outcome = self.outcomes[index]
             widgets.plate(ui, Spot(f"file {index}", row, functools.partial(self._explain, outcome)))

@@ -29,5 +29,5 @@ def require_display() -> None:
     if headless:
         raise UserError(
             "There is no display to open a window on. These work without one: train, resume, runs, bot, eval, "
-            "tournament, study, bench, baseline show, export and merge, and replay --export."
+            "check, tournament, sweep, study, bench, baseline show, report, export and merge, and replay --export."
         )

@@ -26,7 +26,7 @@ def win_rate(player, opponent, settings=DUEL, games=60):
 
 def race(level):
     """The share of races that it finishes, and its mean score."""
-    batch = GameBatch.seeded(RACE, range(30))
+    batch = GameBatch.seeded(RACE, range(120))
     bot = load_player(level, RACE)
     for _ in range(RACE_STEPS):
         batch.ask(bot, True)

@@ -27,6 +27,7 @@ def test_train_runs_and_eval_report_what_scripts_depend_on():
         "steps": 2048,
         "seconds": 0,
         "size": "8x7",
+        "next": "fusefang watch snake-ppo-1",
     }
     assert "snake-ppo-1  finished  100%" in run("runs")[1]
     snake = report("eval snake --player snake-ppo-1 --games 20")
@@ -50,7 +51,7 @@ def test_a_saved_bot_is_a_player_under_its_name():
         ("train snake --stepz 5", "Did you mean '--steps'"),
         ("train snake --learner qlearning", "thesis rules only"),
         ("train snake --learner ppo --games 5", "--games is not a setting of ppo"),
-        ("train snake --rules arcade", "--rules is not a setting of Snake"),
+        ("train snake --rules arcade", "There is no rules 'arcade'"),
         ("train snake --size 65x48", "from 6x5 to 64x48"),
         ("train snake --steps 0", "from 1 to"),
         ("train snake --seed -1", "seed must be"),
@@ -77,7 +78,7 @@ def test_a_saved_bot_is_a_player_under_its_name():
         ("baseline", "baseline --help"),
         ("baseline merge nothing.db", "no score database"),
         ("study snake --redraw", "no results"),
-        ("play snake --players human easy hard", "two for a race"),
+        ("play snake --rules solo --players human easy hard", "two for a race"),
     ],
 )
 def test_a_mistake_gets_one_line_with_its_cause_and_leaves_no_run(line, cause, saves):

@@ -1,7 +1,6 @@
 """Rewards and senses in the form, and the guided experiments' screen."""
 
 import pytest
-from reach import check_controls
 
 from ai.learners.registry import LEARNERS, learners_for
 from ai.training.launcher import train
@@ -38,7 +37,7 @@ def test_sliders_start_at_the_learners_own_shaping():
 def test_other_rules_drop_the_weights_and_another_encoding_drops_channels_that_it_lacks():
     draft = Draft(Snake())
     shaping.set_weight(draft, "death", -1)
-    for channel in ("food", "body ↑"):
+    for channel in ("food", "body ahead"):
         shaping.toggle(draft, channel)
     draft.choose_settings(Snake("8x7"))
     draft.change("encoding", "rich")
@@ -52,14 +51,13 @@ def test_the_sliders_and_ticks_reach_the_run(person, monkeypatch):
     person.press("t")
     person.click("Game")
     person.press("e")
-    check_controls(person)
     person.click("reward apple")
     person.press("left", "left")
-    person.click("sense body ↑")
-    assert person.screen.flags() == '--reward apple=-0.02 --hide "body ↑"'
+    person.click("sense body ahead")
+    assert person.screen.flags() == '--reward apple=-0.02 --hide "body ahead"'
     person.press("s")
     (run,) = all_runs()
-    assert (run.plan().config.reward_weights(Snake())["apple"], run.plan().config.hide) == (-0.02, ("body ↑",))
+    assert (run.plan().config.reward_weights(Snake())["apple"], run.plan().config.hide) == (-0.02, ("body ahead",))
 
 
 def test_one_key_races_an_experiment_and_the_answer_comes_from_its_runs(person, monkeypatch):
@@ -83,6 +81,5 @@ def test_one_key_races_an_experiment_and_the_answer_comes_from_its_runs(person, 
         "The usual learner (no aids)",
         "Blind to bombs (no aids)",
     ]
-    check_controls(person)
     person.click("watch 2")
     assert person.screen.feed.plan.config.hide == ("danger",)

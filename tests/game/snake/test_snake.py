@@ -160,7 +160,7 @@ def test_the_board_encoding_faces_up_and_shows_which_way_the_body_runs():
         """As tiles ahead of the head and to its right."""
         return [(5 - row, column - 5) for row, column in np.argwhere(parts[name]).tolist()]
 
-    assert (lit("food"), lit("body ↑"), lit("body →")) == ([(2, -1)], [(-1, 0)], [(-1, -1)])
+    assert (lit("food"), lit("body ahead"), lit("body right")) == ([(2, -1)], [(-1, 0)], [(-1, -1)])
     assert len(lit("free")) == 12
     food, free, tail = parts["around"]
     assert (np.flatnonzero(food).tolist(), np.flatnonzero(tail).tolist(), free.sum()) == ([0], [5], pytest.approx(1))

@@ -77,3 +77,17 @@ def test_one_key_teaches_a_bot_that_can_be_watched_played_and_trained_on(person,
     assert {run.plan().config.start_from for run in all_runs() if run != taught} == {taught.name, ""}
     person.press("esc", "t")
     assert (person.screen.feed.run, len(all_runs())) == (taught, 3)
+
+
+def test_score_files_that_are_dropped_together_are_merged_on_one_screen(person, tmp_path):
+    paths = [tmp_path / f"{name}.db" for name in ("Ana", "Bo")]
+    for path in paths:
+        record(Scores(path), path.stem)
+    drops = [pygame.Event(pygame.DROPFILE, file=str(path)) for path in paths]
+    person.send(drops[0])
+    assert "open Baselines" in person.window.message
+    person.press("l")
+    person.send(*drops)
+    assert merged(person) == {"Ana.db": "Added 3 games", "Bo.db": "Added 3 games"}
+    person.press("esc")
+    assert len(person.screen.persons) == 2

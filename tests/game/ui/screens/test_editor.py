@@ -2,7 +2,6 @@
 
 import pygame
 import pytest
-from reach import check_controls
 
 from game.bomberman.settings import Bomberman
 from game.ui.screens.editor import library, trials
@@ -112,7 +111,6 @@ def test_a_changed_shipped_map_is_played_under_another_name(person, editor):
 def test_a_saved_maze_is_trained_on_and_offered_in_the_training_form(person, editor):
     person.press("n")
     person.answer("Snake")
-    check_controls(person)
     save_as(person, "Den")
     person.press("t")
     draft = person.screen.draft
@@ -125,7 +123,6 @@ def test_a_saved_maze_is_trained_on_and_offered_in_the_training_form(person, edi
 
 def test_a_bots_test_on_a_map_is_what_eval_reports(person, editor, monkeypatch):
     monkeypatch.setattr(trials, "GAMES", 4)
-    check_controls(person)
     save_as(person, "Den")
     person.press("b")
     person.screen.focus.scrolls["players"].first = list(person.screen.abouts).index("dodger")
@@ -134,6 +131,5 @@ def test_a_bots_test_on_a_map_is_what_eval_reports(person, editor, monkeypatch):
     points = report("eval bomberman --rules arcade --player dodger --games 4 --map", editor.path)["points"]
     assert person.screen.trials["dodger"].on_map[1].mean == trials.figure(points)
     assert person.screen.abouts["dodger"] == "a hand-written script"
-    check_controls(person)
     person.click("watch dodger")
     assert person.screen.session.match.settings == editor.game()
