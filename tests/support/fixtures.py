@@ -128,10 +128,10 @@ WAYS = {
     "SetResult": "<set>",
     "Replays": "r",
     "ReplayScreen": "r enter",
-    "Settings": "o",
-    "A new key": "o [bomb_0]",
     "Result": "b <lose>",
     "LastSeconds": "b <lose> f",
+    "Settings": "o",
+    "A new key": "o [bomb_0]",  # last, since random input here changes the keys that the other ways need
 }
 
 

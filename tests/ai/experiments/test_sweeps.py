@@ -146,7 +146,7 @@ def test_a_cluster_worker_needs_none_of_the_users_files(tmp_path, monkeypatch):
 
 
 def test_snake_learns_to_avoid_food_when_it_is_punished_for_eating():
-    report("train snake --size 8x7 --reward apple=-1 golden=-5 --steps 200k --tests 1 --seed 1 --test-games 200")
+    report("train snake --size 8x7 --reward apple=-1 golden=-5 --steps 600k --tests 1 --seed 1 --test-games 200")
     metrics = read_metrics(all_runs()[0].metrics)
     assert metrics["score"][-1] < metrics["score"][0] / 3  # the first is what it finds by chance
     assert metrics["steps"][-1] > metrics["steps"][0]  # so it does not merely die sooner

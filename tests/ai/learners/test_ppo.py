@@ -156,8 +156,9 @@ def test_self_play_keeps_a_pool_from_the_newest_self_to_old_ones():
 
 
 def test_ppo_expands_the_board_under_iee():
-    learner = new_learner(Snake("8x7"), PPO(steps=200_000, curriculum="iee", tests=10), 0)
-    assert list(dict.fromkeys(progress.board.board() for progress in learner.train(200_000)))[-2:] == ["7x6", "8x7"]
+    config = PPO.for_game(Snake("8x7"), {"steps": 500_000, "curriculum": "iee", "tests": 20})
+    boards = (progress.board.board() for progress in new_learner(Snake("8x7"), config, 0).train(config.steps))
+    assert list(dict.fromkeys(boards)) == ["6x5", "7x6", "8x7"]
 
 
 @pytest.mark.parametrize("settings", [Bomberman(), Snake()])
