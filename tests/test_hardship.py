@@ -15,7 +15,7 @@ import time
 import pytest
 
 from game.scores.store import Scores
-from game.session.match import rerun
+from game.session.rerunning import rerun
 from game.snake.settings import Snake
 from game.storage.folders import ROOT
 from game.ui.input.preferences import Preferences, load_preferences

@@ -13,7 +13,8 @@ from ai.learners.ppo.config import PPO
 from ai.learners.qlearning.config import QLearning
 from ai.training.launcher import launch
 from ai.training.plan import Plan
-from ai.training.run_folder import ALIVE, Run, create_run
+from ai.training.run_folder import Run, create_run
+from ai.training.status import ALIVE
 from ai.viewer.compare import Compare
 from ai.viewer.services import TrainingServices
 from ai.viewer.views.wall_view import SIZES as WALL_SIZES
@@ -21,7 +22,8 @@ from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 from game.options.fields import Size
-from game.session.session import casual_session, seat_players
+from game.session.session import casual_session
+from game.session.seating import seat_players
 from game.snake.settings import Snake
 from game.ui.board.overlay_values import OVERLAYS
 from game.ui.launch import prepare_window

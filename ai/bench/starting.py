@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from ai.bench import Timing
 from ai.learners.ppo.config import PPO
 from ai.training.plan import Plan
-from ai.training.run_folder import Status, create_run
+from ai.training.run_folder import create_run
+from ai.training.status import Status
 from game.snake.settings import Snake
 from game.storage.folders import ROOT
 

@@ -131,10 +131,10 @@ def export_scores(arguments: Arguments) -> Report:
     if suffix == ".npz":
         encoding = arguments.encoding or exporting.USUAL_ENCODING
         with progress_bar("export") as show:
-            games = exporting.export_arrays(Scores(), path, encoding, arguments.people, lambda share: show(share, ""))
+            games = exporting.export_arrays(Scores(), path, encoding, arguments.people, show)
     else:
         refuse_flags(arguments, "encoding", "people", because="it is for an .npz file")
-        write = exporting.export_database if suffix == ".db" else exporting.export
+        write = exporting.export_database if suffix == ".db" else exporting.export_csv
         games = write(Scores(), path)
     return {"file": str(path), "games": games}
 
@@ -144,7 +144,7 @@ def merge_scores(arguments: Arguments) -> Report:
     from game.scores.store import Scores
 
     with progress_bar("merge") as show:
-        return vars(merge(Scores(), arguments.files, lambda share: show(share, "")))
+        return vars(merge(Scores(), arguments.files, show))
 
 
 def describe_merge(report: Report) -> str:

@@ -1,24 +1,20 @@
-"""`eval` and `tournament`."""
+"""`eval`."""
 
 import functools
-import sys
 from itertools import cycle, islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ai.cli.command import Arguments, Report, add_command, add_game, game_settings
 from ai.cli.output import progress_bar, table
 from game.core.settings import Settings
 from game.options.errors import UserError
-from game.options.fields import CORES, SEED, Option
+from game.options.fields import SEED, Option
 from game.options.flags import Parser
 from game.options.formatting import between, counted, figure, label
 
 if TYPE_CHECKING:
     from game.core.kernel import Array
     from game.core.players import Player
-
-FAULTS_SHOWN = 3  # for each player; the report's files have more
 
 
 def add_commands(root: Parser) -> None:
@@ -32,21 +28,11 @@ def add_commands(root: Parser) -> None:
     parser.add_option("--games", Option(1000, "Games to play.", 1, 10_000_000))
     parser.add_option("--seed", SEED)
 
-    description = "Rank players, or folders of entries, from every seat. Bot files run with your rights."
-    parser = add_command(root, "tournament", description, tournament, describe_tournament)
-    add_game(parser)
-    parser.add_list("--players", "PLAYER|FOLDER", required=True)
-    meaning = "Seeds that each line-up plays. (50; with bot files or over 8 players, enough for 120 games each)"
-    parser.add_option("--games", Option(50, meaning, 1, 10_000), default=None)
-    parser.add_option("--seed", SEED)
-    parser.add_option("--cores", CORES)
-    parser.add_argument("--out", type=Path, metavar="FOLDER", help="Where the replays and the report go.")
-
 
 def evaluate_player(arguments: Arguments) -> Report:
     from ai.agents.bot import Bot
     from ai.agents.registry import PlayerRegistry, load_player
-    from ai.training.processes import cores
+    from ai.training.cores import cores
     from game.core.evaluation import evaluate
     from game.core.rng import game_seeds
 
@@ -75,7 +61,7 @@ def evaluate_player(arguments: Arguments) -> Report:
         arguments.describe = describe_rounds
         return _rounds(settings, seated, seeds)
     with progress_bar(name, arguments.games) as show:
-        results = evaluate(settings, player, opponents, seeds, lambda done: show(done, ""), cores())
+        results = evaluate(settings, player, opponents, seeds, show, cores())
     arguments.describe = functools.partial(describe_evaluation, trained=isinstance(player, Bot))
     return results.report() | {"aids": list(getattr(player, "aids", ()))}
 
@@ -101,75 +87,19 @@ def describe_rounds(report: Report) -> str:
     return "\n".join([table((counted(report["rounds"], "round"), ""), whole), "", table(headings, seats)])
 
 
-def _measures(report: Report) -> list[str]:
+def measures_in(report: Report) -> list[str]:
+    """Those that have an interval."""
     return [name for name in report if f"{name}_ci" in report]
 
 
 def describe_evaluation(report: Report, trained: bool = False) -> str:
     """A script is hand-written from end to end, so only a `trained` bot is said to have no aids."""
     header = (counted(report["games"], "game"), "mean", "95% interval")
-    rows = [(label(name), figure(report[name]), between(report[f"{name}_ci"])) for name in _measures(report)]
+    rows = [(label(name), figure(report[name]), between(report[f"{name}_ci"])) for name in measures_in(report)]
     endings = ", ".join(f"{name} {share:.1%}" for name, share in report["endings"].items())
     lines = [table(header, rows), f"Endings: {endings}"]
     if trained or report["aids"]:
         lines.append(f"Aids: {', '.join(report['aids']) or 'none'}")
     if report.get("missed_turns"):
         lines.append(f"Missed turns: {report['missed_turns']:,}")
-    return "\n".join(lines)
-
-
-def tournament(arguments: Arguments) -> Report:
-    from ai.experiments.tournament.holding import hold_tournament
-
-    settings = game_settings(arguments)
-    with progress_bar("tournament") as show:
-        return hold_tournament(
-            settings,
-            arguments.players,
-            arguments.games,
-            arguments.seed,
-            arguments.out,
-            arguments.cores,
-            on_progress=show,
-            tell=lambda text: print(text, file=sys.stderr, flush=True),
-        )
-
-
-def _standings(rows: list[Report]) -> str:
-    columns = {"#": list(range(1, len(rows) + 1)), "PLAYER": [row["name"] for row in rows]}
-    for name in _measures(rows[0]):
-        heading = f"{label(name).upper()} (95% INTERVAL)"
-        columns[heading] = [f"{figure(row[name])} ({between(row[f'{name}_ci'])})" for row in rows]
-    if any(row.get("aids") is not None for row in rows):
-        columns["AIDS"] = ["hand-written" if row["aids"] is None else ", ".join(row["aids"]) or "none" for row in rows]
-    if "best_replay" in rows[0]:
-        columns["BEST GAME"] = [row["best_replay"] for row in rows]
-    if any(row.get("missed_turns") for row in rows):
-        columns["MISSED TURNS"] = [f"{row['missed_turns']:,}" for row in rows]
-    return table(list(columns), zip(*columns.values(), strict=True))
-
-
-def describe_faults(faults: list[Report]) -> list[str]:
-    return [f"  {fault['fault']} ({counted(fault['turns'], 'turn')}, first in {fault['replay']})" for fault in faults]
-
-
-def describe_tournament(report: Report) -> str:
-    rows = report["table"]
-    lines = [_standings(rows)]
-    for row in rows:
-        if row.get("faults"):
-            lines += [f"{row['name']} missed turns:", *describe_faults(row["faults"][:FAULTS_SHOWN])]
-    lines += [f"{entry['name']} could not play: {entry['reason']}" for entry in report.get("refused", [])]
-    if filler := report.get("filler"):
-        lines.append(f"The spare seats held {filler['name']}, which won {filler['win_rate']:.1%} of the games.")
-    if "draw_rate" in report:
-        if len(rows) == 1:
-            lines.append(f"Every seat held a copy of {rows[0]['name']}, and its row is the mean over them.")
-        seats = ", ".join(f"{rate:.1%}" for rate in report["seat_win_rates"])
-        lines.append(f"Drawn: {report['draw_rate']:.1%}. Won by each seat: {seats}.")
-    lines.append(f"{counted(report['games'], 'game')}, whose replays are in {report['replays']}")
-    if "report" in report:
-        example = Path(report["replays"], rows[0]["best_replay"])
-        lines.append(f'Drop one on the window to watch it, or run: fusefang replay "{example}"')
-        lines.append(f"The table, and each player's games with their replays, are in {report['report']}")
     return "\n".join(lines)

@@ -2,14 +2,18 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
 
 from ai.cli.command import Report
 from game.options.formatting import counted
 
-ShowProgress = Callable[[float, str], None]  # takes the amount done, and a note
 COLUMN_GAP = 2
 UNLIMITED_WIDTH = 1_000_000
+
+
+class ShowProgress(Protocol):
+    def __call__(self, done: float, note: str = "", /) -> None: ...
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -31,6 +35,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
 
 
+def announce(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
 def describe_saved(report: Report) -> str:
     if "games" in report:
         return f"Saved {report['file']}, with {counted(report['games'], 'game')}"
@@ -50,17 +58,17 @@ def _live_bar(title: str, total: float) -> Iterator[ShowProgress]:
     )
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True) as bar:
         task = bar.add_task(title, total=total, note="starting")
-        yield lambda done, note: bar.update(task, completed=done, note=note)
+        yield lambda done, note="": bar.update(task, completed=done, note=note)
 
 
 def _line_each_tenth(title: str, total: float) -> ShowProgress:
     written = {0}
 
-    def write(done: float, note: str) -> None:
+    def write(done: float, note: str = "") -> None:
         tenth = int(10 * done / total)
         if tenth not in written:
             written.add(tenth)
-            print(f"{title}: {min(done / total, 1):.0%} {note}", file=sys.stderr, flush=True)
+            announce(f"{title}: {min(done / total, 1):.0%} {note}".rstrip())
 
     return write
 

@@ -80,5 +80,5 @@ def _export_video(replay_file: Path, video_file: Path) -> Report:
     from game.ui.board.video import FORMATS, export_video
 
     with progress_bar("video") as show:
-        export_video(loaded, new_file(video_file, tuple(FORMATS)), lambda share: show(share, ""))
+        export_video(loaded, new_file(video_file, tuple(FORMATS)), show)
     return {"file": str(video_file)}

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ai.cli import baselines, bench, checking, evaluation, playing, sweeps, training
+from ai.cli import baselines, bench, contests, evaluation, playing, sweeps, training
 from ai.cli.command import PLAYER_HELP
 from ai.cli.signals import Terminated, signals_as_ctrl_c
 from game.options.errors import UserError, explain
@@ -18,7 +18,7 @@ DESCRIPTION = "Play Bomberman and Snake against trained bots, and watch bots lea
 def build_parser() -> Parser:
     root = Parser("fusefang", description=DESCRIPTION, epilog=PLAYER_HELP)
     root.set_defaults(action=playing.home)
-    for group in (playing, training, baselines, evaluation, checking, sweeps, bench):
+    for group in (playing, training, baselines, evaluation, contests, sweeps, bench):
         group.add_commands(root)
     return root
 

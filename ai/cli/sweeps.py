@@ -1,12 +1,11 @@
 """`sweep`, and `study`, which runs the papers' presets of it."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ai.cli.command import GAME_HELP, Arguments, Report, add_command, game_options, refuse_flags
-from ai.cli.output import progress_bar
+from ai.cli.output import announce, progress_bar
 from ai.cli.training import add_plan_flags
 from ai.learners.registry import LEARNERS
 from ai.training.plan import BUDGET
@@ -103,7 +102,7 @@ def _run(design: "Sweep", trials: Sequence["Trial"], folder: Path, arguments: Ar
     if arguments.cluster:
         refuse_flags(arguments, "cores", because="the cluster's workers do the training")
     with progress_bar(design.name) as show:
-        results, complete = run_trials(design, trials, folder, arguments.cores or 0, arguments.cluster, _announce, show)
+        results, complete = run_trials(design, trials, folder, arguments.cores or 0, arguments.cluster, announce, show)
     if not results.runs and complete:
         raise UserError(f"{folder} holds no results to draw. Run the study first, or give its folder with --out.")
     from ai.experiments.sweeps.report import write_report
@@ -111,10 +110,6 @@ def _run(design: "Sweep", trials: Sequence["Trial"], folder: Path, arguments: Ar
     report_file = write_report(design, results, folder)
     failed = [{"run": name, "reason": reason} for name, reason in results.failures().items()]
     return {"report": str(report_file), "runs": len(results.runs) - len(failed), "failed": failed, "complete": complete}
-
-
-def _announce(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def describe_sweep(report: Report) -> str:

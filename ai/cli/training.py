@@ -10,7 +10,8 @@ from ai.learners.registry import DEFAULT_LEARNER, LEARNERS
 from ai.learners.user_code import ChoiceOrCode, allow_code, code_in, read_code
 from ai.training.export import Handicap, export_bot
 from ai.training.plan import Plan
-from ai.training.run_folder import Run, Status, all_runs, find_run
+from ai.training.run_folder import Run, all_runs, find_run
+from ai.training.status import Status
 from game.options.errors import UserError, pick
 from game.options.fields import SEED
 from game.options.flags import Parser, add_flags, flag_of, given, refuse_unused

@@ -11,7 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from ai.training.processes import cores
+from ai.training.cores import cores
 from game.options.errors import UserError
 
 SAVING = threading.Lock()  # a job holds it while it writes a file, and its worker is not stopped meanwhile

@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import IO
 
 from ai.training.plan import Plan
-from ai.training.processes import interruptions
+from ai.training.interruptions import interruptions
 from ai.training.queueing import CoreSlot
-from ai.training.run_folder import ALIVE, Run, Status, create_run
+from ai.training.run_folder import Run, create_run
+from ai.training.status import ALIVE, Status
 from game.options.errors import UserError
 from game.storage.folders import ROOT
 

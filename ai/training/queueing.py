@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import filelock
 
-from ai.training.processes import cores
+from ai.training.cores import cores
 from ai.training.run_folder import Run
 
 POLL_SECONDS = 0.3

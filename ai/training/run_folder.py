@@ -20,8 +20,6 @@ from game.storage.formats import Format, reading_json
 from game.storage.sharing import retrying
 from game.storage.writing import delete_folder, drafting, replacing, write_json
 
-__all__ = ["ALIVE", "Run", "Status", "all_runs", "create_run", "find_run", "free_name", "fresh_name"]
-
 PLAN_FORMAT = Format("run")
 STARTUP_SECONDS = 15  # a trainer that has not taken the lock by then never will
 

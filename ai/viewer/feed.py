@@ -10,7 +10,8 @@ import numpy as np
 from ai.agents.bot import Bot, load_bot
 from ai.agents.sampling import action_probabilities
 from ai.training.metrics import Metrics
-from ai.training.run_folder import Run, Status
+from ai.training.run_folder import Run
+from ai.training.status import Status
 from game.core.batch import GameBatch
 from game.core.kernel import Array
 from game.core.players import Script

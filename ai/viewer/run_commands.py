@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ai.training.launcher import launch
 from ai.training.plan import BUDGET, Plan
-from ai.training.run_folder import ALIVE, Run, Status
+from ai.training.run_folder import Run
+from ai.training.status import ALIVE, Status
 from ai.viewer.examples import is_example
 from game.ui.toolkit.chart import save_chart
 from game.ui.toolkit.dialogs import Prompt, choose_from

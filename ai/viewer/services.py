@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ai.agents.registry import PlayerRegistry
-from ai.training.run_folder import ALIVE, all_runs
+from ai.training.run_folder import all_runs
+from ai.training.status import ALIVE
 from game.core.settings import Settings
 from game.options.formatting import counted
 from game.scores.passing import Passing

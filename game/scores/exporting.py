@@ -46,7 +46,7 @@ def _row(scores: Scores, game: sqlite3.Row, person: Person) -> list[object]:
     return [cells.get(column) for column in COLUMNS]
 
 
-def export(scores: Scores, path: Path) -> int:
+def export_csv(scores: Scores, path: Path) -> int:
     """Writes a row for each game, and returns how many."""
     with scores.reading() as db:
         people = people_in(db)

@@ -6,7 +6,7 @@ from game.core.players import Script
 from game.scores.protocol import SET_SIZE
 from game.scores.store import is_date, replay_with, result_columns, set_seeds
 from game.session.conditions import Conditions, read_conditions
-from game.session.match import rerun
+from game.session.rerunning import rerun
 from game.session.session import SCORED_KINDS
 from game.storage.names import tidy_name
 

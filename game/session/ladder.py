@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from game.core.players import Registry
 from game.core.settings import Settings
-from game.session.session import Seat, SessionSpec, bot_seat, casual_session
+from game.session.session import Seat, SessionSpec, casual_session
+from game.session.seating import bot_seat
 
 LEVELS = ("easy", "medium", "hard", "champion")
 DUMMY = "Dummy"  # the name of the script in the first match

@@ -16,7 +16,9 @@ from ai.learners.learner import Progress
 from ai.training.foreign import WATCHED, foreign_config
 from ai.training.metrics_log import MetricsLog, row_for
 from ai.training.plan import Plan
-from ai.training.run_folder import ALIVE, Run, Status, create_run, fresh_name
+from ai.training.run_folder import Run, create_run
+from ai.agents.locations import fresh_name
+from ai.training.status import ALIVE, Status
 from ai.training.snapshots import thinned
 from ai.training.status import even_curve
 from game.core.evaluation import Results

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from ai.experiments.guided.questions import Experiment
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
-from ai.training.run_folder import ALIVE, Run, Status, all_runs, fresh_name
+from ai.training.run_folder import Run, all_runs
+from ai.agents.locations import fresh_name
+from ai.training.status import ALIVE, Status
 from game.options.errors import UserError
 
 FIRST_SEED = 1

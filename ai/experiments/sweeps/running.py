@@ -14,7 +14,7 @@ from ai.experiments.sweeps.folder import Sweep, locked, open_folder
 from ai.experiments.sweeps.results import Results
 from ai.experiments.sweeps.trial import Outcome, packed_new_run, run_of, run_trial, run_trial_remotely, unpack
 from ai.experiments.workers import workers
-from ai.training.processes import interruptions
+from ai.training.interruptions import interruptions
 from game.options.errors import explain
 from game.options.formatting import counted, duration
 

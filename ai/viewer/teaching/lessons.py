@@ -8,7 +8,8 @@ from ai.learners.imitation.demonstrations import Demonstration, demonstrations, 
 from ai.learners.ppo.config import PPO
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
-from ai.training.run_folder import Run, all_runs, fresh_name
+from ai.training.run_folder import Run, all_runs
+from ai.agents.locations import fresh_name
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.scores.store import Scores

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from ai.agents.bot import load_bot
 from ai.learners.imitation.demonstrations import same_rules, shortage, summary
-from ai.training.run_folder import ALIVE, Run
+from ai.training.run_folder import Run
+from ai.training.status import ALIVE
 from ai.viewer.compare import Compare
 from ai.viewer.feed import Feed
 from ai.viewer.run_commands import Troubles, state_colour

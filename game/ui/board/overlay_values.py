@@ -12,7 +12,7 @@ from game.core.players import InspectablePlayer, Player, Script
 from game.core.rng import RNG, game_seeds
 from game.core.settings import Settings
 from game.core.view import WON, View
-from game.session.match import ReplayCursor
+from game.session.rerunning import ReplayCursor
 from game.session.replay import Replay
 
 OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")

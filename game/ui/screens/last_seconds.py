@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from game.session.match import Match, ReplayCursor
+from game.session.match import Match
+from game.session.rerunning import ReplayCursor
 from game.ui.board.stage import Stage
 from game.ui.screens import hud
 from game.ui.toolkit import widgets

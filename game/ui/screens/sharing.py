@@ -53,7 +53,7 @@ def ask_to_export(window: Window) -> None:
     own_name = f"scores {window.preferences.name}"
     choices = {
         "A file to hand in (.db)": lambda: export(own_name, SUFFIX, exporting.export_database),
-        "A spreadsheet, a row for each game (.csv)": lambda: export("scores", ".csv", exporting.export),
+        "A spreadsheet, a row for each game (.csv)": lambda: export("scores", ".csv", exporting.export_csv),
         "Every move, as data (.npz)": lambda: export("games", ".npz", arrays, meter),
     }
     choose_from(window, "Export", choices, lambda run: run(), "Each holds everyone's games, with their names.")

@@ -21,7 +21,7 @@ from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
 from ai.experiments.tournament.schedule import draw_schedule
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
-from game.session.match import rerun
+from game.session.rerunning import rerun
 from game.session.replay import load_replay
 
 from commands import eventually, refusal, report, run, spawn

@@ -16,7 +16,7 @@ from ai.training.run_folder import all_runs, find_run
 from game.bomberman.settings import Bomberman
 from game.scores.store import Scores
 from game.session.conditions import Conditions
-from game.session.match import ReplayCursor
+from game.session.rerunning import ReplayCursor
 from game.snake.settings import Snake
 
 from boards import played

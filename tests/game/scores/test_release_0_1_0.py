@@ -24,7 +24,7 @@ from game.options.fields import option
 from game.scores import baselines, database, exporting, merging
 from game.scores.store import Scores
 from game.session.conditions import Conditions, read_conditions
-from game.session.match import rerun
+from game.session.rerunning import rerun
 from game.session.replay import load_replay, unpack
 from game.storage.folders import ROOT
 from game.ui.input.preferences import load_preferences
@@ -118,7 +118,7 @@ def csv_rows(path):
 
 def test_its_baselines_and_spreadsheet_are_the_same(old, any_release, tmp_path):
     assert tables(old) == expected_tables()
-    exporting.export(old, tmp_path / "now.csv")
+    exporting.export_csv(old, tmp_path / "now.csv")
     for now, then in zip(csv_rows(tmp_path / "now.csv"), csv_rows(RELEASE / "scores.csv"), strict=True):
         then["rules"] = then["rules"] or "solo"  # Snake had only these
         assert list(now.items())[: len(then)] == list(then.items())

@@ -16,7 +16,7 @@ from game.scores import baselines, merging
 from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.session.conditions import Conditions
-from game.session.match import rerun
+from game.session.rerunning import rerun
 from game.session.session import Session
 from game.snake.settings import Snake
 from game.storage.folders import ROOT

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
-from game.session.match import ReplayCursor, rerun
+from game.session.rerunning import ReplayCursor, rerun
 from game.session.replay import Length, load_replay, unpack
 from game.snake.settings import Snake
 

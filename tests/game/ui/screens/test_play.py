@@ -10,7 +10,8 @@ from game.bomberman.settings import Bomberman
 from game.core.players import Script
 from game.scores.store import Scores, set_seeds
 from game.session.conditions import Conditions
-from game.session.match import Match, rerun
+from game.session.match import Match
+from game.session.rerunning import rerun
 from game.session.pace import TURN_BY_TURN
 from game.session.session import Seat, casual_session, measured_session
 from game.snake.settings import Snake

@@ -1,7 +1,6 @@
-"""Cores and signals."""
+"""Lets training save and stop when it is asked to end."""
 
 import contextlib
-import os
 import signal
 import sys
 import threading
@@ -9,12 +8,6 @@ from collections.abc import Iterator
 
 CONSOLE_CLOSED = 2  # Windows' CTRL_CLOSE_EVENT
 CONSOLE_GRACE = 4.5  # seconds; Windows ends the process after five
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _stop_signals() -> list[int]:
