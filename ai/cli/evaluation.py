@@ -21,7 +21,7 @@ def add_commands(root: Parser) -> None:
     parser = add_command(root, "eval", "Measure a player over many games.", evaluate_player, describe_evaluation)
     add_game(parser)
     parser.add_argument("--player", required=True, metavar="PLAYER")
-    parser.add_list("--opponent", "PLAYER", help="Bomberman's other seats. (scripted)")
+    parser.add_list("--opponent", "PLAYER", help="Who takes the other seats. (scripted)")
     parser.add_argument("--bare", action="store_true", help="Take away the bot's action mask and search.")
     parser.add_argument("--untrained", action="store_true", help="A control: its aids, with no preferences of its own.")
     parser.add_argument("--rounds", action="store_true", help="Bomberman: measure whole rounds, and every seat's play.")
@@ -29,35 +29,54 @@ def add_commands(root: Parser) -> None:
     parser.add_option("--seed", SEED)
 
 
+def _measured_player(arguments: Arguments, settings: Settings) -> "Player":
+    from ai.agents.bot import Bot
+    from ai.agents.registry import load_player
+
+    name = arguments.player
+    player = load_player(name, settings)
+    if not isinstance(player, Bot):
+        if arguments.bare:
+            raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
+        if arguments.untrained:
+            raise UserError(f"'{name}' is not a trained bot, so it has no training for --untrained to take away.")
+        return player
+    if arguments.bare:
+        player = player.but(mask=False, search=False)
+    if arguments.untrained:
+        player = player.untrained()
+    return player
+
+
+def _opponent_names(typed: list[str], settings: Settings) -> list[str]:
+    """One name fills every seat, and a level then stands for its characters."""
+    from ai.agents.registry import PlayerRegistry
+
+    free_seats = settings.per_board - 1
+    if len(typed) > free_seats:
+        raise UserError(f"{settings} has room for {free_seats} opponents, not {len(typed)}.")
+    if len(typed) > 1:
+        return typed
+    return PlayerRegistry().rivals(typed[0] if typed else "scripted", settings, max(free_seats, 1))
+
+
 def evaluate_player(arguments: Arguments) -> Report:
     from ai.agents.bot import Bot
-    from ai.agents.registry import PlayerRegistry, load_player
+    from ai.agents.registry import load_player
     from ai.training.cores import cores
     from game.core.evaluation import evaluate
     from game.core.rng import game_seeds
 
     settings = game_settings(arguments)
-    free_seats = settings.per_board - 1
-    if len(arguments.opponent) > free_seats:
-        raise UserError(f"{settings} has room for {free_seats} opponents, not {len(arguments.opponent)}.")
+    names = _opponent_names(arguments.opponent, settings)
     name = arguments.player
-    player = load_player(name, settings)
-    if arguments.bare:
-        if not isinstance(player, Bot):
-            raise UserError(f"'{name}' is not a trained bot, so it has no mask or search for --bare to take away.")
-        player = player.but(mask=False, search=False)
-    if arguments.untrained:
-        if not isinstance(player, Bot):
-            raise UserError(f"'{name}' is not a trained bot, so it has no training for --untrained to take away.")
-        player = player.untrained()
-    names = arguments.opponent or ["scripted"]
-    if len(names) == 1:
-        names = PlayerRegistry().rivals(names[0], settings, max(free_seats, 1))
+    player = _measured_player(arguments, settings)
     loaded = {opponent: load_player(opponent, settings) for opponent in dict.fromkeys(names)}
     opponents = list(loaded.values()) if len(loaded) == 1 else [loaded[opponent] for opponent in names]
     seeds = game_seeds("eval", arguments.seed, arguments.games)
     if arguments.rounds:
-        seated = [(name, player), *((rival, loaded[rival]) for rival in islice(cycle(names), free_seats))]
+        rivals = islice(cycle(names), settings.per_board - 1)
+        seated = [(name, player), *((rival, loaded[rival]) for rival in rivals)]
         arguments.describe = describe_rounds
         return _rounds(settings, seated, seeds)
     with progress_bar(name, arguments.games) as show:

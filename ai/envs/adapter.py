@@ -10,7 +10,7 @@ from gymnasium import spaces
 from ai.agents.aids import aided_mask
 from ai.agents.registry import load_player
 from ai.envs.recorded import recorded_start
-from ai.envs.recorder import FILMED, Conditions, Episodes, Recorder
+from ai.envs.recorder import REPLAYED, EnvSetup, Episodes, Recorder
 from ai.learners.config import Config
 from game.catalog import settings_class
 from game.core.batch import GameBatch
@@ -107,8 +107,8 @@ class Adapter:
     def step(self, games: Array) -> None:
         """`games` are in order."""
         self.batch.step(games)
-        if self.recorder and len(games) and games[0] == FILMED:
-            self.recorder.actions += self.batch.actions[FILMED].tobytes()
+        if self.recorder and len(games) and games[0] == REPLAYED:
+            self.recorder.actions += self.batch.actions[REPLAYED].tobytes()
 
     def agent_view(self) -> View:
         """Seat 0 of every game."""
@@ -147,14 +147,14 @@ class Recordable:
 
     adapter: Adapter
 
-    def start_recording(self) -> Conditions:
+    def start_recording(self) -> EnvSetup:
         adapter = self.adapter
         adapter.recorder = Recorder(adapter.batch)
         names: dict[int, str] = {}
         for opponent in adapter.opponents:
             names |= dict.fromkeys(np.flatnonzero(opponent.seats), Path(opponent.name).name[:NAME_LIMIT])
         opponents = tuple(names[seat] for seat in sorted(names))
-        return Conditions(adapter.settings, adapter.encoding.name, adapter.encoding.hidden, adapter.reward, opponents)
+        return EnvSetup(adapter.settings, adapter.encoding.name, adapter.encoding.hidden, adapter.reward, opponents)
 
     def take_episodes(self, last: bool) -> Episodes:
         recorder = self.adapter.recorder

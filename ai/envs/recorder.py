@@ -11,12 +11,12 @@ from game.core.view import PLAYING
 from game.options.fields import SEED
 from game.session.replay import MOST_TURNS
 
-FILMED = 0  # the one game of a batch whose actions are kept
+REPLAYED = 0  # the one game of a batch whose actions are kept
 MOST_MEASURED = 500  # episodes from one take to the next; the rest are only counted, which costs far less
 
 
 @dataclass(frozen=True)
-class Conditions:
+class EnvSetup:
     """What the environments of one run must share."""
 
     settings: Settings
@@ -33,7 +33,7 @@ class Episodes:
     steps: int = 0
     games: int = 0
     outcomes: list[dict[str, Array]] = field(default_factory=list)  # the measures and `ending` of some episodes each
-    game: tuple[int, bytes] | None = None  # the seed and the actions of the latest that was filmed
+    game: tuple[int, bytes] | None = None  # the seed and the actions of the latest that can be replayed
     masked: bool = False  # the learner asked for the action mask
 
 
@@ -41,7 +41,7 @@ class Recorder:
     def __init__(self, batch: GameBatch) -> None:
         self.batch = batch
         self.episodes = Episodes()
-        self.actions = bytearray()  # of the filmed game, by turn and seat
+        self.actions = bytearray()  # of the game that is kept, by turn and seat
         self._seed: int | None = None  # unknown for a game that began before we did
         self._lengths: list[Array] = []  # of the episodes that have ended since the last take
         self._measured = 0
@@ -54,7 +54,7 @@ class Recorder:
         if not len(games):
             return
         self._note(games)
-        if games[0] == FILMED:
+        if games[0] == REPLAYED:
             seeds[0] &= SEED.high  # all that a replay holds
             self._seed = int(seeds[0])
             self.actions.clear()
@@ -64,7 +64,7 @@ class Recorder:
         self._lengths.append(turns)
         if self._measured < MOST_MEASURED:
             self._measure(games[turns > 0])
-        if games[0] == FILMED and self._seed is not None and 0 < turns[0] <= MOST_TURNS:
+        if games[0] == REPLAYED and self._seed is not None and 0 < turns[0] <= MOST_TURNS:
             self.episodes.game = (self._seed, bytes(self.actions))
 
     def _measure(self, games: Array) -> None:

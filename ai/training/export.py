@@ -68,7 +68,8 @@ def export_bot(run: Run, to: str, handicap: Handicap, snapshot: Path | None = No
     """`to` is a name among the players, or a file's path."""
     from ai.agents.bot import load_bot
 
-    path = new_file(Path(to), (SUFFIX,)) if to.lower().endswith(SUFFIX) else bots_folder() / f"{free_name(to)}{SUFFIX}"
+    is_path = to.lower().endswith(SUFFIX)
+    path = new_file(Path(to), (SUFFIX,)) if is_path else bots_folder() / f"{free_name(to)}{SUFFIX}"
     if not run.newest.exists():
         raise UserError(f"The run '{run.name}' has no weights yet. Train it with `fusefang resume`.")
     bot = load_bot(snapshot or run.newest)

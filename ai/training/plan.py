@@ -10,6 +10,7 @@ from ai.training.foreign import ForeignConfig, foreign_config
 from game.catalog import read_settings
 from game.core.settings import Settings
 from game.options.fields import SEED, Option, Options, show
+from game.options.flags import flag_of
 
 BUDGET = Option(1, "Each run's generations, games or steps.", 1, 10**12)
 
@@ -58,9 +59,9 @@ class Plan:
         if self.is_foreign:
             return []
         words = ["fusefang", "train", self.settings.game, "--learner", self.config.learner, "--seed", str(self.seed)]
-        commands = [
-            shlex.join(words + flags_of(self.settings) + flags_of(self.config, self.config.defaults(self.settings)))
-        ]
+        words += flags_of(self.settings)
+        words += flags_of(self.config, self.config.defaults(self.settings))
+        commands = [shlex.join(words)]
         if self.budget > self.config.budget:
             commands.append(f"fusefang resume RUN --{self.config.unit} {self.budget}")
         return commands
@@ -69,17 +70,16 @@ class Plan:
 def flags_of(options: Options, defaults: Options | None = None) -> list[str]:
     """The flags that give these options, leaving out those at their defaults."""
     words = []
-    for name, about in options.options().items():
+    for name, option in options.options().items():
         value = getattr(options, name)
-        flag = name.replace("_", "-")
-        if value == getattr(defaults, name, about.default):
+        if value == getattr(defaults, name, option.default):
             continue
         if name == "rules_version" and options == options.but(rules_version=0):  # the newest is the default
             continue
         if isinstance(value, bool):
-            words.append(f"--{flag}" if value else f"--no-{flag}")
+            words.append(flag_of(name if value else f"no_{name}"))
         elif type(value) is tuple:  # a list of values, which a Size is not
-            words += [f"--{flag}", *value]
+            words += [flag_of(name), *value]
         else:
-            words += [f"--{flag}", show(value)]
+            words += [flag_of(name), show(value)]
     return words

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from game.storage.writing import delete_folder, drafting, replacing, write_json
 
 PLAN_FORMAT = Format("run")
 STARTUP_SECONDS = 15  # a trainer that has not taken the lock by then never will
+PAUSE_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Run:
     def typed_name(self) -> str:
         """As it is written in a command."""
         return f'"{self.name}"' if " " in self.name else self.name
+
+    @property
+    def config(self) -> Path:
+        return self.folder / "config.json"
 
     @property
     def metrics(self) -> Path:
@@ -69,11 +74,11 @@ class Run:
         return sorted(path for path in self.newest.parent.glob("*.safetensors") if path.stem.isdecimal())
 
     def plan(self) -> Plan:
-        with reading_json(self.folder / "config.json", PLAN_FORMAT) as stored:
+        with reading_json(self.config, PLAN_FORMAT) as stored:
             return Plan.read(stored)
 
     def check_still_there(self) -> None:
-        if not (self.folder / "config.json").exists():
+        if not self.config.exists():
             raise UserError(f"The run '{self.name}' was deleted while it trained.")
 
     def check_resumable(self) -> None:
@@ -98,7 +103,7 @@ class Run:
         return has_metrics or has_history or self.written_status().steps > 0
 
     def write_plan(self, plan: Plan) -> None:
-        write_json(self.folder / "config.json", PLAN_FORMAT.stamp() | plan.stored())
+        write_json(self.config, PLAN_FORMAT.stamp() | plan.stored())
 
     def write_status(self, status: Status) -> None:
         write_status(self.folder / "status.json", status)
@@ -150,6 +155,10 @@ class Run:
             return retrying((self.folder / "request").read_bytes).decode(errors="replace").strip()
         except FileNotFoundError:
             return ""
+
+    def wait_while_paused(self, stopped: Callable[[], bool] = lambda: False) -> None:
+        while self.request() == "pause" and not stopped():
+            time.sleep(PAUSE_POLL_SECONDS)
 
     def extend(self, budget: int) -> None:
         """Raises the budget. Schedules go by the config's own, so they stay at their last values."""

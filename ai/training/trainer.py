@@ -27,7 +27,6 @@ from game.storage.writing import delete_stale_drafts
 PUBLISH_EVERY = 0.5  # seconds between new weights for the viewer, at the least
 SAVE_EVERY = 5.0  # seconds between checkpoints, at the least
 SAVING_SHARE = 0.01  # of the time that each of the two may take
-PAUSE_POLL_SECONDS = 0.1
 LARGEST_WEIGHT = 1e6
 
 
@@ -161,8 +160,7 @@ class Trainer:
         self._publish("paused")
         if slot:
             slot.release()
-        while self.run.request() == "pause" and not stopped():
-            time.sleep(PAUSE_POLL_SECONDS)
+        self.run.wait_while_paused(stopped)
         if slot:
             slot.acquire()
         self._publish("training")

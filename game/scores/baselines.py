@@ -50,7 +50,7 @@ class Standing:
         if self.kind == "person" and self.level:
             notes.append(self.level)
         if self.kind == "group":
-            notes.append("1 person" if self.people == 1 else f"{self.people} people")
+            notes.append(counted(self.people, "person", "people"))
         if self.attempt > 1:
             notes.append(f"attempt {self.attempt}")
         if self.practice_games:
@@ -131,8 +131,8 @@ def _group(level: str, members: Sequence[Standing]) -> Standing:
 
 def groups(people: Sequence[Standing]) -> list[Standing]:
     """Each person's first attempt counts once if it is whole, whatever its size. The interval is over people."""
-    counted = [person for person in people if person.attempt == 1 and person.is_whole]
-    by_level = {level: [person for person in counted if person.level == level] for level in EXPERIENCE_LEVELS}
+    first_attempts = [person for person in people if person.attempt == 1 and person.is_whole]
+    by_level = {level: [person for person in first_attempts if person.level == level] for level in EXPERIENCE_LEVELS}
     return [_group(level, members) for level, members in by_level.items() if members]
 
 
@@ -149,16 +149,16 @@ def bot_standing(registry: Registry, name: str, conditions: Conditions, games: i
     if results.missed_turns:
         about += f", {counted(results.missed_turns, 'missed turn')}"
     means = results.means()
-    made = results.measures[settings.score]
+    by_seed = results.measures[settings.score]
     return Standing(
         name=name,
         kind="bot",
         games=games,
         mean=means[settings.score],
-        interval=interval(made),
+        interval=interval(by_seed),
         measures=means,
         about=about,
-        by_seed=dict(enumerate(made.tolist())),
+        by_seed=dict(enumerate(by_seed.tolist())),
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from game.options.errors import UserError
 from game.scores.attempts import number_attempts
 from game.scores.identity import remember_alias
-from game.storage.formats import Format
+from game.storage.formats import DAMAGE, Format
 
 APPLICATION_ID = 0x46754661  # "FuFa"
 SIZE_LIMIT = 2_000_000_000
@@ -201,6 +201,6 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
         FORMAT.upgrade(db, version)
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except DAMAGE as error:
         raise UserError(f"The score database {path} is damaged: {error}") from error
     db.execute(f"PRAGMA user_version = {FORMAT.version}")

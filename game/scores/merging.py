@@ -13,6 +13,7 @@ from game.scores.identity import derived_id, person_here
 from game.scores.store import Scores, insert, people_in
 from game.scores.verifying import Claim, Row, verify
 from game.session.conditions import read_conditions
+from game.storage.formats import DAMAGE
 
 _COLUMNS = {
     "people": "id, name",
@@ -75,7 +76,7 @@ def merge(scores: Scores, paths: Sequence[Path], on_progress: Callable[[float], 
             verify(claim)
             verified[game_id] = claim
             finished[game_id] = has_ended
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except DAMAGE as error:
             merged.refuse(claim, str(error))
         on_progress(number / len(claims))
     with scores.writing() as db:  # held only now, so that a window can go on saving while games are replayed

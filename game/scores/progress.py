@@ -2,8 +2,7 @@
 
 import collections
 
-from game.options.errors import plain
-from game.scores.store import Scores, placeholders
+from game.scores.store import Scores, local_person, placeholders
 from game.session.conditions import Conditions
 from game.session.ladder import Stars, stars_for
 
@@ -11,8 +10,7 @@ from game.session.ladder import Stars, stars_for
 def local_id(scores: Scores, name: str) -> str | None:
     """Unlike `Scores.person`, it adds nobody."""
     with scores.reading() as db:
-        people = db.execute("SELECT id, name FROM people WHERE local").fetchall()
-    return next((id_ for id_, known in people if plain(known) == plain(name)), None)
+        return local_person(db, name)
 
 
 def everyones_stars(scores: Scores) -> dict[str, dict[str, Stars]]:
@@ -22,7 +20,8 @@ def everyones_stars(scores: Scores) -> dict[str, dict[str, Stars]]:
     with scores.reading() as db:
         for person, rung, key, knockouts, turns in db.execute(query):
             seconds = (turns or 0) / scores.conditions(key).settings.pace
-            stars[person][rung] = stars[person].get(rung, frozenset()) | stars_for(True, knockouts or 0, seconds)
+            earned = stars_for(won=True, knockouts=knockouts or 0, seconds=seconds)
+            stars[person][rung] = stars[person].get(rung, frozenset()) | earned
     return dict(stars)
 
 

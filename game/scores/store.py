@@ -19,7 +19,7 @@ from game.session.conditions import Conditions, read_conditions
 from game.session.match import Match
 from game.session.replay import Replay, unpack
 from game.storage.folders import saves
-from game.storage.formats import opening
+from game.storage.formats import DAMAGE, opening
 from game.storage.names import tidy_name
 
 
@@ -105,6 +105,12 @@ def people_in(db: sqlite3.Connection) -> dict[str, Person]:
     return people
 
 
+def local_person(db: sqlite3.Connection, name: str) -> str | None:
+    """The id of whoever was first met on this machine under that name."""
+    people = db.execute("SELECT id, name FROM people WHERE local").fetchall()
+    return next((id_ for id_, known in people if plain(known) == plain(name)), None)
+
+
 class Scores:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or saves() / "scores.db"
@@ -123,8 +129,7 @@ class Scores:
         """Who is at this machine under that name. Someone merged in from another machine is another person."""
         name = tidy_name(name)
         with self.writing() as db:
-            local = db.execute("SELECT id, name FROM people WHERE local").fetchall()
-            id_ = next((id_ for id_, known in local if plain(known) == plain(name)), None)
+            id_ = local_person(db, name)
             if id_ is None:
                 id_ = str(uuid.uuid4())
                 insert(db, "people", {"id": id_, "name": name, "local": 1})
@@ -157,7 +162,7 @@ class Scores:
     def conditions(self, key: str) -> Conditions:
         try:
             return read_conditions(key)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except DAMAGE as error:
             raise UserError(f"The score database {self.path} is damaged: {error}") from error
 
     def _keys(self, db: sqlite3.Connection, kind: str) -> list[str]:
@@ -178,26 +183,27 @@ class Scores:
 
         Having met these seeds before, at any pace, makes it a later attempt.
         """
-        mine = [
+        own_sets = [
             known
             for known in self.sets()
             if known.person.id == person.id and known.conditions.settings == conditions.settings
         ]
-        for known in mine:
+        for known in own_sets:
             if known.conditions == conditions and known.is_part_way:
                 return known
-        not_begun = itertools.takewhile(lambda known: not known.begun, mine)  # left after any practice
+        not_begun = itertools.takewhile(lambda known: not known.begun, own_sets)  # left after any practice
         row = {
             "id": str(uuid.uuid4()),
             "person": person.id,
             "level": pick(level, EXPERIENCE_LEVELS, "level"),
             "terms": conditions.key(),
             "size": SET_SIZE.read("games", size),
-            "attempt": 1 + sum(known.begun > 0 for known in mine),
+            "attempt": 1 + sum(known.begun > 0 for known in own_sets),
             "practice_games": max((known.practice_games or 0 for known in not_begun), default=0),
+            "started": time.time(),
         }
         with self.writing() as db:
-            insert(db, "sets", row | {"started": time.time()})
+            insert(db, "sets", row)
         return next(known for known in self.sets() if known.id == row["id"])
 
     def count_practice(self, of_set: RecordedSet) -> None:
@@ -274,13 +280,12 @@ class Scores:
             return list(dict.fromkeys(self.conditions(key) for key in self._keys(db, kind)))
 
     def replay(self, game: str) -> Replay:
+        query = "SELECT replay, player FROM games LEFT JOIN replays USING (id) WHERE id = ?"
         with self.reading() as db:
-            row = db.execute(
-                "SELECT replay, player FROM replays JOIN games USING (id) WHERE id = ?", (game,)
-            ).fetchone()
-            if row is None and not db.execute("SELECT 1 FROM games WHERE id = ?", (game,)).fetchone():
-                raise UserError(f"There is no game '{game}' in {self.path}.")
+            row = db.execute(query, (game,)).fetchone()
         if row is None:
+            raise UserError(f"There is no game '{game}' in {self.path}.")
+        if row["replay"] is None:
             raise UserError("That game was cut off before it ended, so it has no replay.")
         with opening(self.path, "score database"):
             return replay_with(row["replay"], row["player"])

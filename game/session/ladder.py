@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from game.core.players import Registry
 from game.core.settings import Settings
+from game.options.formatting import listed
 from game.session.session import Seat, SessionSpec, casual_session
 from game.session.seating import bot_seat
 
@@ -36,9 +37,7 @@ class Rung:
         names = list(dict.fromkeys(self.rivals))
         if len(names) < len(self.rivals):
             return f"{'Two' if len(self.rivals) == 2 else 'Three'} {self.level} bots"
-        if len(names) == 1:
-            return names[0]
-        return f"{', '.join(names[:-1])} and {names[-1]}"
+        return listed(names)
 
 
 def arenas(settings: Settings) -> list[Settings]:

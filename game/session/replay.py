@@ -74,7 +74,7 @@ class Replay:
 
 
 def unpack(packed: bytes) -> Replay:
-    """Raises `ValueError` or another of the faults that `opening` explains."""
+    """Raises one of `DAMAGE` if it is no replay."""
     inflater = zlib.decompressobj()
     try:
         text = inflater.decompress(packed, SIZE_LIMIT)

@@ -12,6 +12,8 @@ from game.storage.sharing import retrying
 
 Content = TypeVar("Content")
 LARGEST_NUMBER = 1e18
+# What code that expects one of our files raises when it is given something else.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 @contextlib.contextmanager
@@ -25,7 +27,7 @@ def opening(path: Path, kind: str, limit: int | None = None) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+    except DAMAGE as error:
         raise UserError(f"{path} is damaged or is not a {kind} ({type(error).__name__}: {error}).") from error
 
 

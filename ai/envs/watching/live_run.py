@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ai.agents.locations import runs_folder, taken_names
-from ai.envs.recorder import Conditions, Episodes
+from ai.envs.recorder import EnvSetup, Episodes
 from ai.learners.learner import Progress
 from ai.training.foreign import WATCHED, foreign_config
 from ai.training.metrics_log import MetricsLog, row_for
@@ -32,7 +32,6 @@ WRITING_SHARE = 0.01  # of the time that it may take, however slow the disk
 FEWEST_EPISODES = 20  # in a row of the metrics
 GROWTH = 1.01  # of the steps from one row to the next, at the least, so that a long run has few rows
 KEPT_GAMES = 64
-PAUSE_POLL_SECONDS = 0.1
 
 
 def _new_run(plan: Plan, name: str) -> Run:
@@ -48,10 +47,10 @@ def _new_run(plan: Plan, name: str) -> Run:
 
 
 class LiveRun:
-    def __init__(self, name: str, conditions: Conditions, budget: int | None) -> None:
-        self.conditions = conditions
+    def __init__(self, name: str, env_setup: EnvSetup, budget: int | None) -> None:
+        self.env_setup = env_setup
         self.budget = budget
-        self.status = Status("training", size=conditions.settings.board())
+        self.status = Status("training", size=env_setup.settings.board())
         self.recording = True
         self._masked = False
         self._plan = self._plan_so_far()
@@ -74,10 +73,12 @@ class LiveRun:
 
     def _plan_so_far(self) -> Plan:
         """With no budget given, the steps so far stand for it."""
-        conditions = self.conditions
-        settings = conditions.settings
-        aids = (*settings.encoding(conditions.encoding).aids, *(["mask"] if self._masked else []))
-        stored = {"encoding": conditions.encoding, "hide": conditions.hide, "reward": conditions.reward}
+        env_setup = self.env_setup
+        settings = env_setup.settings
+        aids = list(settings.encoding(env_setup.encoding).aids)
+        if self._masked:
+            aids.append("mask")
+        stored = {"encoding": env_setup.encoding, "hide": env_setup.hide, "reward": env_setup.reward}
         budget = self.budget or max(self.status.steps, 1)
         return Plan.of(settings, foreign_config(WATCHED, stored | {"aids_used": aids}, budget, settings))
 
@@ -94,10 +95,10 @@ class LiveRun:
     def write_if_due(self) -> None:
         start = time.monotonic()
         if self.recording and start - self._written_at >= self._interval:
-            with self._sparing_the_learner():
+            with self._warning_on_failure():
                 self._write("training")
                 self._interval = max(WRITE_EVERY, (time.monotonic() - start) / WRITING_SHARE)
-                self._obey()
+                self._follow_request()
 
     def finish(self) -> None:
         """A learner may count the step that resets a game of a vector, which is no step of any game."""
@@ -108,30 +109,29 @@ class LiveRun:
 
     def _end(self, state: str) -> None:
         if self.recording:
-            with self._sparing_the_learner():
+            with self._warning_on_failure():
                 self._write(state)
-            self._let_go()
+            self._release()
 
-    def _let_go(self) -> None:
+    def _release(self) -> None:
         self.recording = False
         self._lock.close()
         atexit.unregister(self.stop)
 
     @contextlib.contextmanager
-    def _sparing_the_learner(self) -> Iterator[None]:
+    def _warning_on_failure(self) -> Iterator[None]:
         """A full disk or a deleted folder must not cost someone their training."""
         try:
             yield
         except (OSError, UserError) as error:
-            self._let_go()
+            self._release()
             warnings.warn(f"The run '{self.run.name}' is no longer recorded: {explain(error)}", stacklevel=1)
 
-    def _obey(self) -> None:
+    def _follow_request(self) -> None:
         """Stop ends the recording only, since ending the learner would lose what it has not saved."""
         if self.run.request() == "pause":
             self.run.write_status(replace(self.status, state="paused"))
-            while self.run.request() == "pause":
-                time.sleep(PAUSE_POLL_SECONDS)
+            self.run.wait_while_paused()
             self.run.write_status(self.status)
             self._written_at = time.monotonic()
         if self.run.request() == "stop":
@@ -140,9 +140,8 @@ class LiveRun:
     def _write(self, state: str) -> None:
         self.run.check_still_there()
         self._update_status(state)
-        grown = self._steps >= GROWTH * (self._row_steps[-1] if self._row_steps else 0)
-        enough = self._games - self._games_in_rows >= FEWEST_EPISODES
-        if self._outcomes and ((grown and enough) or state != "training"):
+        is_last = state != "training"
+        if self._outcomes and (is_last or self._is_row_due()):
             self._add_row()
         self._log.flush()
         if self._game:
@@ -152,6 +151,11 @@ class LiveRun:
             self.run.write_plan(plan)
             self._plan = plan
         self.run.write_status(self.status)
+
+    def _is_row_due(self) -> bool:
+        last_row_steps = self._row_steps[-1] if self._row_steps else 0
+        new_games = self._games - self._games_in_rows
+        return self._steps >= GROWTH * last_row_steps and new_games >= FEWEST_EPISODES
 
     def _update_status(self, state: str) -> None:
         now = time.monotonic()
@@ -173,7 +177,7 @@ class LiveRun:
         )
 
     def _add_row(self) -> None:
-        settings = self.conditions.settings
+        settings = self.env_setup.settings
         columns = {name: np.concatenate([part[name] for part in self._outcomes]) for name in self._outcomes[0]}
         results = Results(settings, {name: columns[name] for name in settings.measures}, columns["ending"])
         progress = Progress(self._steps, self._games, self._steps, settings, results)
@@ -190,9 +194,9 @@ class LiveRun:
 
     def _keep_game(self, seed: int, actions: bytes) -> None:
         """The newest always stays. Those before it are thinned as snapshots are."""
-        names = (self.run.name, *self.conditions.opponents)
+        names = (self.run.name, *self.env_setup.opponents)
         turns = np.frombuffer(actions, np.int8).reshape(-1, len(names))
-        setup = Setup(self.conditions.settings, seed, names, Length(steps=len(turns), measured=True))
+        setup = Setup(self.env_setup.settings, seed, names, Length(steps=len(turns), measured=True))
         Replay(setup, turns).save(self._game_file(self._steps))
         earlier = self._kept_games
         history = thinned(earlier[:-1], earlier[-1], KEPT_GAMES - 1) if earlier else []

@@ -18,6 +18,12 @@ def _direct(env: Any) -> CallEach:
     return lambda method, *arguments: [getattr(env, method)(*arguments)]
 
 
+def _through_copies(vector: Any) -> CallEach:
+    if not all(vector.call("has_wrapper_attr", "start_recording")):
+        raise UserError(NOT_OURS)
+    return vector.call
+
+
 class WatchedEnv(gymnasium.Wrapper[Any, Any, Any, Any]):
     def __init__(self, env: gymnasium.Env[Any, Any], name: str, steps: int | None) -> None:
         super().__init__(env)
@@ -38,9 +44,7 @@ class WatchedVector(VectorWrapper):
         super().__init__(env)
         inner: Any = env.unwrapped
         holds_copies = hasattr(inner, "call")  # as the sync and async ones do
-        if holds_copies and not all(inner.call("has_wrapper_attr", "start_recording")):
-            raise UserError(NOT_OURS)
-        self.watcher = Watcher(name, steps, inner.call if holds_copies else _direct(inner))
+        self.watcher = Watcher(name, steps, _through_copies(inner) if holds_copies else _direct(inner))
 
     def step(self, actions: Any) -> Any:
         result = self.env.step(actions)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from game.core.settings import Settings
 from game.options.errors import UserError
-from game.options.formatting import counted
+from game.options.formatting import counted, listed
 from game.scores.store import SavedGame, Scores
 from game.scores.trajectories import own_games, turns_played
 from game.session.conditions import describe_settings
@@ -72,6 +72,6 @@ def enough_demonstrations(settings: Settings, people: Sequence[str]) -> list[Dem
         others = [game.conditions.settings for game in games if not same_rules(settings, game.conditions.settings)]
         if others:
             advice += f" Games under other rules, such as {describe_settings(others[-1])}, do not count."
-        who = " and ".join(people) or "People here"
+        who = listed(people) if people else "People here"
         raise UserError(f"{who} played {summary(found)} under the rules of {describe_settings(settings)}. {advice}")
     return found

@@ -13,7 +13,7 @@ from ai.agents.spec import POLICY
 from ai.agents.torch_weights import set_weights, weights_of
 from ai.learners.imitation.config import Imitation
 from ai.learners.imitation.demonstrations import Demonstration, enough_demonstrations
-from ai.learners.imitation.mirrors import mirrors
+from ai.learners.imitation.mirrors import identity, mirrors
 from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run_test, under
 from ai.learners.optimisers import Adam, Muon, load_arrays, to_arrays
 from ai.learners.ppo.config import NETWORK
@@ -57,6 +57,15 @@ def input_penalties(encoding: Encoding) -> Array:
     return penalties
 
 
+def visible_inputs(encoding: Encoding) -> Array:
+    """0 for those of the hidden channels, and otherwise 1."""
+    visible = np.ones(encoding.size, np.float32)
+    for channel, part in zip(encoding.channels, encoding.split(visible), strict=True):
+        if channel.name in encoding.hidden:
+            part.fill(0)
+    return visible
+
+
 class Learner:
     """It reads the saved games once, as it first trains. From then on it has them from its own checkpoint."""
 
@@ -65,10 +74,8 @@ class Learner:
         self.config = config
         self.seed = seed
         self.encoding = settings.encoding(config.encoding, config.hide)
-        self.mirrors = mirrors(settings, self.encoding)[: None if config.mirror else 1]
-        self.visible = np.ones(self.encoding.size, np.float32)  # a hidden channel's image may be another channel
-        for channel, part in zip(self.encoding.channels, self.encoding.split(self.visible), strict=True):
-            part *= channel.name not in self.encoding.hidden
+        self.mirrors = mirrors(settings, self.encoding) if config.mirror else [identity(self.encoding)]
+        self.visible = visible_inputs(self.encoding)  # applied last: a hidden channel's image may be another channel
         self.penalties = torch.from_numpy(input_penalties(self.encoding))
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
@@ -94,7 +101,7 @@ class Learner:
             parts.append(Moves(turns.observations[:-1][usable], turns.actions[usable], returns[usable]))
         return Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def split_games(self) -> tuple[list[Demonstration], list[Demonstration]]:
+    def _split_games(self) -> tuple[list[Demonstration], list[Demonstration]]:
         """Those to learn from, and those held out. Moves within one game are too alike to test each other."""
         order = np.random.default_rng(self.seed).permutation(len(self.demonstrations))
         held_out = max(round(self.config.held_out * len(order)), 1)
@@ -121,7 +128,9 @@ class Learner:
         config = self.config
         inputs, actions, returns = map(torch.from_numpy, self._minibatch(moves))
         logits, values = self.network(inputs)
-        loss = functional.cross_entropy(logits, actions) + VALUE_WEIGHT * functional.mse_loss(values, returns)
+        policy_loss = functional.cross_entropy(logits, actions)
+        value_loss = functional.mse_loss(values, returns)
+        loss = policy_loss + VALUE_WEIGHT * value_loss
         self.network.zero_grad()
         torch.autograd.backward(loss)
         learning_rate = config.learning_rate * max(FINAL_SHARE, 1 - self.steps / config.steps)
@@ -129,9 +138,6 @@ class Learner:
         self.adam.step(learning_rate)
         self._shrink_inputs(learning_rate)
         self.steps += config.batch
-
-    def _progress(self) -> Progress:
-        return Progress(self.steps, self.games, self.steps, self.settings)
 
     def _test(self, studied: Moves, unseen: Moves) -> Progress:
         bot = self.bot()
@@ -148,7 +154,7 @@ class Learner:
     def train(self, budget: int) -> Iterator[Progress]:
         config = self.config
         self.demonstrations = self.demonstrations or enough_demonstrations(self.settings, config.people)
-        studied_games, unseen_games = self.split_games()
+        studied_games, unseen_games = self._split_games()
         studied = self._moves(studied_games)
         unseen = self._moves(unseen_games)
         period = math.ceil(config.steps / config.tests)
@@ -163,7 +169,7 @@ class Learner:
             if self.steps >= due:
                 yield self._test(studied, unseen)
             elif self.steps // config.batch % UPDATES_BETWEEN_YIELDS == 0:
-                yield self._progress()
+                yield Progress(self.steps, self.games, self.steps, self.settings)
 
     def state(self) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays = prefixed("network", weights_of(self.network)) | to_arrays(self.muon.tensors() | self.adam.tensors())

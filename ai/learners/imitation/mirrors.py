@@ -68,10 +68,13 @@ def _mirror(settings: Settings, encoding: Encoding, flip: Flip) -> Mirror:
     return Mirror(np.concatenate([part.ravel() for part in sources]), signs, np.array(outputs))
 
 
+def identity(encoding: Encoding) -> Mirror:
+    return Mirror(np.arange(encoding.size), np.ones(encoding.size, np.float32), np.arange(encoding.outputs))
+
+
 def mirrors(settings: Settings, encoding: Encoding) -> list[Mirror]:
     """The first changes nothing. A player who steers always faces up, so has no image that is upside down."""
     flips = [LEFT_RIGHT] if settings.steers else [LEFT_RIGHT, UP_DOWN]
     single = [_mirror(settings, encoding, flip) for flip in flips]
     double = [first.then(second) for first, second in itertools.combinations(single, 2)]
-    unchanged = Mirror(np.arange(encoding.size), np.ones(encoding.size, np.float32), np.arange(encoding.outputs))
-    return [unchanged, *single, *double]
+    return [identity(encoding), *single, *double]

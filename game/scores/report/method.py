@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from game.options.formatting import counted
+from game.options.formatting import counted, listed
 from game.scores.baselines import Standing
 from game.scores.tables import Table
 from game.session.pace import PACES, TURN_BY_TURN
@@ -14,12 +14,8 @@ STATISTICS = (
 )
 
 
-def _listed(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
-
-
 def _people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count} people"
+    return counted(count, "person", "people")
 
 
 def _span(counts: Sequence[int], noun: str) -> str:
@@ -29,7 +25,7 @@ def _span(counts: Sequence[int], noun: str) -> str:
 def _who(table: Table, counted_sets: Sequence[Standing]) -> str:
     if not counted_sets:
         return "Nobody completed a first set, so there is no group mean."
-    levels = _listed([f"{group.people} {group.level}" for group in table.groups])
+    levels = listed([f"{group.people} {group.level}" for group in table.groups])
     games = _span([person.games for person in counted_sets], "game")
     return f"{_people(len(counted_sets))} ({levels}, by their own account) completed a first set of {games}."
 
@@ -57,7 +53,7 @@ def _practice(counted_sets: Sequence[Standing]) -> str:
         parts.append(f"{_people(none)} played no practice game")
     if unknown := counts.count(None):
         parts.append(f"practice was not recorded for {_people(unknown)}")
-    return f"{_listed(parts).capitalize()}." if parts else ""
+    return f"{listed(parts).capitalize()}." if parts else ""
 
 
 def _exclusions(table: Table) -> str:
@@ -66,11 +62,11 @@ def _exclusions(table: Table) -> str:
         parts.append(counted(later, "later attempt"))
     if incomplete := sum(person.attempt == 1 and not person.is_whole for person in table.people):
         parts.append(counted(incomplete, "incomplete set"))
-    return f"The group means leave out {_listed(parts)}." if parts else "No set was left out."
+    return f"The group means leave out {listed(parts)}." if parts else "No set was left out."
 
 
 def _bots(table: Table) -> str:
-    bots = _listed([f"{bot.name} ({bot.about or 'hand-written'})" for bot in table.bots])
+    bots = listed([f"{bot.name} ({bot.about or 'hand-written'})" for bot in table.bots])
     return f"The bots played the first {counted(table.bots[0].games, 'seed')} under the same rules: {bots}."
 
 
