@@ -19,7 +19,7 @@ WINDOWS = {"system": "Windows", "machine": "AMD64", "build": "win-amd64"}
 
 def load_script(folder, system, machine, python=(3, 12), build="", runtime=True, **programs):
     """The script, copied into `folder`. It notes commands in `ran`. `programs` has what each installed one prints."""
-    for name in ("run", "requirements.txt", "requirements-dev.txt"):
+    for name in ("run", "pyproject.toml", "requirements.txt", "requirements-dev.txt"):
         shutil.copy(ROOT / name, folder)
     loader = importlib.machinery.SourceFileLoader("run", str(folder / "run"))
     script = importlib.util.module_from_spec(importlib.util.spec_from_file_location("run", loader.path, loader=loader))
@@ -99,6 +99,16 @@ def test_new_pins_go_into_the_venv_that_is_there(tmp_path, monkeypatch):
     (tmp_path / "requirements.txt").write_text("numpy==3\n")
     script.main(["test", "-k", "snake"])
     assert [command[-1] for command in script.ran] == [".", "snake"]
+
+
+def test_a_new_release_is_installed_again_so_that_it_knows_its_version(tmp_path):
+    script = load_script(tmp_path, **LINUX)
+    script.main([])
+    script.ran.clear()
+    script.is_supported = lambda python: True
+    (tmp_path / "pyproject.toml").write_text('version = "99.0"\n')
+    script.main(["--version"])
+    assert [command[-1] for command in script.ran] == [".", "--version"]
 
 
 def test_an_old_python_can_read_it_and_the_package_asks_for_the_same_pythons(tmp_path):

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ai.cli import baselines, bench, contests, evaluation, playing, sweeps, training
-from ai.cli.command import PLAYER_HELP
+from ai.cli.command import PLAYER_HELP, Arguments
 from ai.cli.signals import Terminated, signals_as_ctrl_c
 from game.options.errors import UserError, explain
 from game.options.flags import Parser
@@ -15,9 +15,19 @@ from game.options.flags import Parser
 DESCRIPTION = "Play Bomberman and Snake against trained bots, and watch bots learn. With no command, opens the window."
 
 
+def _print_version(arguments: Arguments) -> None:
+    from importlib import metadata
+
+    try:
+        print(f"fusefang {metadata.version('fusefang')}")
+    except metadata.PackageNotFoundError:
+        raise UserError("It is not installed in this Python, so it has no version. Start it with ./run.") from None
+
+
 def build_parser() -> Parser:
     root = Parser("fusefang", description=DESCRIPTION, epilog=PLAYER_HELP)
     root.set_defaults(action=playing.home)
+    root.add_argument("--version", action="store_const", dest="action", const=_print_version, help="Print the version.")
     for group in (playing, training, baselines, evaluation, contests, sweeps, bench):
         group.add_commands(root)
     return root

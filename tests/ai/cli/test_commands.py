@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib import metadata
 
 import imageio_ffmpeg
 import pygame
@@ -96,6 +97,11 @@ def test_a_handicap_that_the_runs_game_has_no_use_for_is_refused(monkeypatch):
     monkeypatch.setattr(Handicap, "unused", lambda handicap, settings: {"blind": f"{settings.title} has no bombs"})
     create_run(Plan.of(Snake(), PPO()), "a")
     assert "--blind would do nothing here: Snake has no bombs." in refusal("bot a b --blind 0")
+
+
+def test_the_version_is_the_installed_packages(monkeypatch):
+    monkeypatch.setattr(metadata, "version", {"fusefang": "9.8.7"}.get)
+    assert run("--version") == (0, "fusefang 9.8.7\n", "")
 
 
 def test_a_list_that_is_given_twice_keeps_both_halves():
