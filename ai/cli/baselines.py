@@ -45,9 +45,9 @@ def add_commands(root: Parser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="For .npz: the observations' encoding. (board)")
     parser.add_list("--people", "NAME", help="For .npz: whose games. (everyone's)")
 
-    description = "Add the games in other machines' scores.db."
+    description = "Add the games in other machines' .db files, or in folders of them."
     parser = add_command(baseline, "merge", description, merge_scores, describe_merge)
-    parser.add_argument("files", metavar="OTHER.db", type=Path, nargs="+")
+    parser.add_argument("files", metavar="OTHER.db|FOLDER", type=Path, nargs="+")
 
 
 def _add_choice_of_tables(parser: Parser) -> None:
@@ -140,11 +140,12 @@ def export_scores(arguments: Arguments) -> Report:
 
 
 def merge_scores(arguments: Arguments) -> Report:
-    from game.scores.merging import merge
+    from game.scores.merging import merge, score_files
     from game.scores.store import Scores
 
+    files = [file for path in arguments.files for file in score_files(path)]
     with progress_bar("merge") as show:
-        return vars(merge(Scores(), arguments.files, show))
+        return vars(merge(Scores(), files, show))
 
 
 def describe_merge(report: Report) -> str:

@@ -15,6 +15,8 @@ from game.scores.verifying import Claim, Row, verify
 from game.session.conditions import read_conditions
 from game.storage.formats import DAMAGE
 
+SUFFIX = ".db"
+MOST_FILES = 1000
 _COLUMNS = {
     "people": "id, name",
     "sets": "id, person, level, terms, size, attempt, started, practice_games",
@@ -33,6 +35,22 @@ class Merged:
     def refuse(self, claim: Claim, reason: str) -> None:
         name = claim.person.get("name", "nobody")
         self.refused.append({"game": str(claim.game["id"]), "name": str(name), "reason": reason})
+
+
+def score_files(path: Path) -> list[Path]:
+    """In a folder, those that are in it or one folder down, as a class's are when each has a folder."""
+    if not path.is_dir():
+        return [path]
+    found = [file for file in (*path.glob("*"), *path.glob("*/*")) if file.suffix.lower() == SUFFIX]
+    files = sorted(file for file in found if not _is_left_by_system(file))
+    if not 0 < len(files) <= MOST_FILES:
+        raise UserError(f"{path} has {len(files):,} {SUFFIX} files. Merging takes 1 to {MOST_FILES:,} at a time.")
+    return files
+
+
+def _is_left_by_system(file: Path) -> bool:
+    """macOS puts `._NAME` beside each file on a memory stick or in a zip, and Windows keeps thumbnails."""
+    return file.name.startswith("._") or file.name.lower() in ("thumbs.db", "ehthumbs.db")
 
 
 def _rows(db: sqlite3.Connection, table: str) -> dict[str, Row]:

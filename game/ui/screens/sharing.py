@@ -12,7 +12,7 @@ import pygame
 from game.options.errors import UserError, explain
 from game.options.formatting import counted
 from game.scores import exporting
-from game.scores.merging import merge
+from game.scores.merging import SUFFIX, merge, score_files
 from game.scores.report.page import write_report
 from game.scores.store import Scores
 from game.storage.folders import export_path
@@ -26,8 +26,6 @@ from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BAD, BODY, GAP, GOOD, MUTED, ROW, STRONG, WARN, Colour
 from game.ui.window import Window, WindowScreen
 
-SUFFIX = ".db"
-MOST_FILES = 1000
 HOW_TO_MERGE = (
     "Each person chooses Export, then A file to hand in. Drop those files on this window, or a folder of them. "
     "Merging a file twice does no harm."
@@ -68,16 +66,6 @@ def ask_to_report(window: Window, extra: list[str]) -> None:
 
     text = "A page for a browser, with a figure, tables and a paragraph of method."
     choose_from(window, "The class's report", {"Without names": False, "With names": True}, report, text)
-
-
-def score_files(path: Path) -> list[Path]:
-    """In a folder, those that are in it or one folder down, as a class's are when each has a folder."""
-    if not path.is_dir():
-        return [path]
-    files = sorted(file for file in (*path.glob("*"), *path.glob("*/*")) if file.suffix.lower() == SUFFIX)
-    if not 0 < len(files) <= MOST_FILES:
-        raise UserError(f"{path} has {len(files):,} {SUFFIX} files. Merging takes 1 to {MOST_FILES:,} at a time.")
-    return files
 
 
 class Outcome(NamedTuple):

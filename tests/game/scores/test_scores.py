@@ -240,6 +240,16 @@ def test_a_whole_class_is_merged_at_once_or_not_at_all(tmp_path):
     assert merged == {"added": 6, "already_here": 3, "people_added": 2, "refused": []}
 
 
+def test_a_folder_is_merged_without_the_files_that_macos_and_windows_leave_in_it(tmp_path):
+    record(Scores(tmp_path / "class/Ana/scores.db"), "Ana")
+    record(Scores(tmp_path / "class/Bo.DB"), "Bo")
+    for name in ("._Bo.DB", "Ana/Thumbs.db"):
+        (tmp_path / "class" / name).write_text("not scores")
+    assert report("baseline merge", tmp_path / "class")["added"] == 6
+    (tmp_path / "empty").mkdir()
+    assert "has 0 .db files" in refusal("baseline merge", tmp_path / "empty")
+
+
 def test_a_game_whose_person_is_missing_is_reported_and_not_exported_without_a_name(tmp_path):
     record(Scores(), "Ana")
     with sqlite3.connect(Scores().path) as db:
