@@ -8,7 +8,6 @@ from game.core.batch import GameBatch
 from game.core.kernel import Array
 from game.core.settings import Settings
 from game.core.view import PLAYING
-from game.options.fields import SEED
 from game.session.replay import MOST_TURNS
 
 REPLAYED = 0  # the one game of a batch whose actions are kept
@@ -55,7 +54,6 @@ class Recorder:
             return
         self._note(games)
         if games[0] == REPLAYED:
-            seeds[0] &= SEED.high  # all that a replay holds
             self._seed = int(seeds[0])
             self.actions.clear()
 

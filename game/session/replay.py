@@ -11,7 +11,7 @@ from game.catalog import read_settings
 from game.core.kernel import Array
 from game.core.settings import Settings
 from game.options.errors import UserError
-from game.options.fields import SEED, Options, option
+from game.options.fields import Options, option
 from game.storage.formats import Format, opening
 from game.storage.names import tidy_name
 from game.storage.writing import replacing
@@ -73,6 +73,13 @@ class Replay:
             draft.write_bytes(self.pack())
 
 
+def _read_seed(stored: object) -> int:
+    """An environment's games have seeds of 64 bits, though those that people type have fewer."""
+    if type(stored) is not int or not -(2**63) <= stored < 2**63:
+        raise ValueError("its seed is not a whole number of 64 bits")
+    return stored
+
+
 def unpack(packed: bytes) -> Replay:
     """Raises one of `DAMAGE` if it is no replay."""
     inflater = zlib.decompressobj()
@@ -85,7 +92,7 @@ def unpack(packed: bytes) -> Replay:
     content = FORMAT.read(json.loads(text))
     settings = read_settings(content["settings"])
     names = tuple(tidy_name(name) for name in content["players"])
-    setup = Setup(settings, SEED.read("seed", content["seed"]), names, Length.from_stored(content["length"]))
+    setup = Setup(settings, _read_seed(content["seed"]), names, Length.from_stored(content["length"]))
     actions = np.array([np.frombuffer(column.encode(), np.uint8) - ord("0") for column in content["actions"]]).T
     if actions.ndim != 2 or actions.shape[1] != len(names) or len(actions) > MOST_TURNS:
         raise ValueError("its actions do not fit its players")

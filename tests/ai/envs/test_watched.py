@@ -66,6 +66,11 @@ def test_the_run_holds_exactly_the_episodes_that_were_played(limit):
     assert replayed(run) == played
 
 
+def test_watching_changes_no_game():
+    with Watched(gymnasium.make(BOMBERMAN), "mine") as environment:
+        assert play(environment, 5) == play(gymnasium.make(BOMBERMAN), 5)
+
+
 def test_early_and_recent_games_stay(monkeypatch):
     monkeypatch.setattr(live_run, "KEPT_GAMES", 6)
     with Watched(gymnasium.make(BOMBERMAN), "mine") as environment:

@@ -19,7 +19,7 @@ KEPT = Path(__file__).parents[2] / "data" / "replays"
 games = st.sampled_from([Bomberman(), Bomberman("arcade"), Bomberman("arcade", 3), Snake(), Snake("16x11", "dense")])
 
 
-@given(games, st.integers(0, 2**48 - 1))
+@given(games, st.integers(-(2**63), 2**63 - 1))
 def test_seed_and_actions_give_the_same_game_again(settings, seed):
     match = played(settings, seed, "dodger")
     assert rerun(unpack(match.replay().pack())).batch.states.tobytes() == match.batch.states.tobytes()
@@ -72,6 +72,7 @@ def edited(**changes):
         (lambda: b"\x89PNG and so on", "damaged"),
         (lambda: edited(version=2), "newer"),
         (lambda: edited(format="fusefang run"), "not a Fuse & Fang replay"),
+        (lambda: edited(seed=2**63), "seed"),
         (lambda: edited(actions=["0129"]), "action"),
         (lambda: edited(settings={"game": "snake", "size": "9999x9999"}), "64x48"),
         (lambda: zlib.compress(b" " * 50_000_000), "larger"),
