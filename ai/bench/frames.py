@@ -22,8 +22,8 @@ from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 from game.options.fields import Size
-from game.session.session import casual_session
 from game.session.seating import seat_players
+from game.session.session import casual_session
 from game.snake.settings import Snake
 from game.ui.board.overlay_values import OVERLAYS
 from game.ui.launch import prepare_window

@@ -17,8 +17,8 @@ from game.scores.store import Scores, insert
 from game.session.conditions import Conditions
 from game.session.match import Match
 from game.session.replay import Setup
-from game.session.session import casual_session
 from game.session.seating import seat_players
+from game.session.session import casual_session
 from game.snake.settings import Snake
 from game.ui.screens.baselines import Baselines
 from game.ui.screens.lobby import Lobby

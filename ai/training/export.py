@@ -4,11 +4,10 @@ import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ai.agents.locations import bots_folder
+from ai.agents.locations import bots_folder, free_name
 from ai.training.plan import flags_of
 from ai.training.players import player_loader
 from ai.training.run_folder import Run, find_run
-from ai.agents.locations import free_name
 from game.core.habits import Habits
 from game.core.settings import Settings
 from game.options.errors import UserError

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import IO
 
-from ai.training.plan import Plan
 from ai.training.interruptions import interruptions
+from ai.training.plan import Plan
 from ai.training.queueing import CoreSlot
 from ai.training.run_folder import Run, create_run
 from ai.training.status import ALIVE, Status

@@ -4,12 +4,12 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from ai.agents.locations import fresh_name
 from ai.learners.config import Config
 from ai.learners.registry import DEFAULT_LEARNER, LEARNERS, learners_for
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
 from ai.training.run_folder import Run
-from ai.agents.locations import fresh_name
 from game.catalog import GAMES
 from game.core.settings import Settings
 from game.options.errors import UserError, plain

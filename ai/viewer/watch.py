@@ -2,10 +2,10 @@
 
 import functools
 
+from ai.agents.locations import fresh_name
 from ai.training.export import Handicap, export_bot
 from ai.training.launcher import launch
 from ai.training.run_folder import Run
-from ai.agents.locations import fresh_name
 from ai.viewer.feed import Snapshot
 from ai.viewer.run_commands import Troubles, chart_saving, state_colour, training_commands
 from ai.viewer.side_by_side import SideBySide

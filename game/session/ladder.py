@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from game.core.players import Registry
 from game.core.settings import Settings
 from game.options.formatting import listed
-from game.session.session import Seat, SessionSpec, casual_session
 from game.session.seating import bot_seat
+from game.session.session import Seat, SessionSpec, casual_session
 
 LEVELS = ("easy", "medium", "hard", "champion")
 DUMMY = "Dummy"  # the name of the script in the first match

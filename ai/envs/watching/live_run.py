@@ -10,17 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.agents.locations import runs_folder, taken_names
+from ai.agents.locations import fresh_name, runs_folder, taken_names
 from ai.envs.recorder import EnvSetup, Episodes
 from ai.learners.learner import Progress
 from ai.training.foreign import WATCHED, foreign_config
 from ai.training.metrics_log import MetricsLog, row_for
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, create_run
-from ai.agents.locations import fresh_name
-from ai.training.status import ALIVE, Status
 from ai.training.snapshots import thinned
-from ai.training.status import even_curve
+from ai.training.status import ALIVE, Status, even_curve
 from game.core.evaluation import Results
 from game.core.kernel import Array
 from game.options.errors import UserError, explain, plain

@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ai.agents.locations import fresh_name
 from ai.experiments.guided.questions import Experiment
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, all_runs
-from ai.agents.locations import fresh_name
 from ai.training.status import ALIVE, Status
 from game.options.errors import UserError
 

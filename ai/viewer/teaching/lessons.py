@@ -3,13 +3,13 @@
 import contextlib
 from dataclasses import dataclass
 
+from ai.agents.locations import fresh_name
 from ai.learners.imitation.config import LAYER_OPTIONS, Imitation
 from ai.learners.imitation.demonstrations import Demonstration, demonstrations, same_rules
 from ai.learners.ppo.config import PPO
 from ai.training.launcher import launch, new_run
 from ai.training.plan import Plan
 from ai.training.run_folder import Run, all_runs
-from ai.agents.locations import fresh_name
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.scores.store import Scores

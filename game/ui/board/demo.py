@@ -8,8 +8,8 @@ from game.core.rng import fresh_seed
 from game.session.ladder import arenas, strongest
 from game.session.match import Match
 from game.session.replay import Setup
-from game.session.session import warm_up
 from game.session.seating import seat_players
+from game.session.session import warm_up
 from game.ui.board.stage import Stage
 
 TURNS = 300  # before the other game has its turn

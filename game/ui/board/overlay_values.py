@@ -12,8 +12,8 @@ from game.core.players import InspectablePlayer, Player, Script
 from game.core.rng import RNG, game_seeds
 from game.core.settings import Settings
 from game.core.view import WON, View
-from game.session.rerunning import ReplayCursor
 from game.session.replay import Replay
+from game.session.rerunning import ReplayCursor
 
 OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")
 HABIT_GAMES, HABIT_TILES = 200, 60_000  # fewer games where that many boards would have more tiles

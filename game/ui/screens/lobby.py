@@ -12,8 +12,8 @@ from game.options.errors import UserError
 from game.session.match import Match
 from game.session.pace import TURN_BY_TURN
 from game.session.replay import Setup
-from game.session.session import HUMAN, RACE_STEPS, Seat, casual_session, how_to_play
 from game.session.seating import bot_seat, cast, usual_players, usual_rival
+from game.session.session import HUMAN, RACE_STEPS, Seat, casual_session, how_to_play
 from game.storage.names import tidy_name
 from game.ui.board.stage import Stage
 from game.ui.input.controls import describe_controls

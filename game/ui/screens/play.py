@@ -5,8 +5,8 @@ from typing import Any
 
 from game.core.settings import Settings
 from game.scores.store import RecordedSet
-from game.session.session import SessionSpec
 from game.session.seating import quick_session
+from game.session.session import SessionSpec
 from game.ui.screens.game_screen import GameScreen
 from game.ui.screens.replay_screen import ReplayScreen
 from game.ui.window import Window

@@ -7,10 +7,10 @@ from game.core.kernel import Array
 from game.core.players import InspectablePlayer, Player
 from game.session.conditions import describe_settings
 from game.session.ladder import strongest
-from game.session.rerunning import ReplayCursor
 from game.session.replay import SUFFIX, Replay
-from game.session.session import Seat, SessionSpec, warm_up
+from game.session.rerunning import ReplayCursor
 from game.session.seating import bot_seat
+from game.session.session import Seat, SessionSpec, warm_up
 from game.storage.folders import export_path
 from game.ui.board import overlay_values, policy_panels
 from game.ui.board.overlay import Overlay

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from ai.cli.evaluation import describe_evaluation
 from ai.cli.contests import describe_tournament
+from ai.cli.evaluation import describe_evaluation
 from ai.cli.output import table
 
 from commands import report, run, spawn

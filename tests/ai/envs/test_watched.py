@@ -9,8 +9,8 @@ from ai.envs.watching import live_run
 from ai.training.metrics import read_metrics
 from ai.training.run_folder import all_runs, find_run
 from game.options.errors import UserError
-from game.session.rerunning import rerun
 from game.session.replay import load_replay
+from game.session.rerunning import rerun
 
 from commands import TINY_PPO, refusal, report
 

@@ -21,8 +21,8 @@ from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
 from ai.experiments.tournament.schedule import draw_schedule
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
-from game.session.rerunning import rerun
 from game.session.replay import load_replay
+from game.session.rerunning import rerun
 
 from commands import eventually, refusal, report, run, spawn
 

@@ -24,8 +24,8 @@ from game.options.fields import option
 from game.scores import baselines, database, exporting, merging
 from game.scores.store import Scores
 from game.session.conditions import Conditions, read_conditions
-from game.session.rerunning import rerun
 from game.session.replay import load_replay, unpack
+from game.session.rerunning import rerun
 from game.storage.folders import ROOT
 from game.ui.input.preferences import load_preferences
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
-from game.session.rerunning import ReplayCursor, rerun
 from game.session.replay import Length, load_replay, unpack
+from game.session.rerunning import ReplayCursor, rerun
 from game.snake.settings import Snake
 
 from boards import played

@@ -4,8 +4,8 @@ import functools
 
 from game.core.settings import Settings
 from game.options.formatting import label
-from game.session.session import casual_session
 from game.session.seating import seat_players
+from game.session.session import casual_session
 from game.ui.screens.editor import trials
 from game.ui.screens.play import Play
 from game.ui.toolkit import widgets

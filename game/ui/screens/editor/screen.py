@@ -12,8 +12,8 @@ from game.core.maps import Map, MapFormat
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.fields import Size
-from game.session.session import casual_session
 from game.session.seating import seat_players, usual_players
+from game.session.session import casual_session
 from game.ui.board.stage import scene_for
 from game.ui.input.event_queue import MAP_DROPPED
 from game.ui.input.events import POINTER_EVENTS, key_of

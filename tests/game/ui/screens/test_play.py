@@ -11,8 +11,8 @@ from game.core.players import Script
 from game.scores.store import Scores, set_seeds
 from game.session.conditions import Conditions
 from game.session.match import Match
-from game.session.rerunning import rerun
 from game.session.pace import TURN_BY_TURN
+from game.session.rerunning import rerun
 from game.session.session import Seat, casual_session, measured_session
 from game.snake.settings import Snake
 from game.ui.screens.play import Play, quick_game
