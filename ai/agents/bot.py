@@ -83,16 +83,17 @@ class Bot:
         if spec.reaction and (delay := spec.settings.engine.delay):
             view = delay(view, spec.reaction)
         observation = self.encoding.observe(view)
-        if spec.mask or spec.search:
-            action_mask = aided_mask(spec.settings, self.encoding, view, observation, spec.search)
-            if spec.search_until:
-                careless = view.scores()[:, None] >= spec.search_until
-                action_mask = np.where(
-                    careless, aided_mask(spec.settings, self.encoding, view, observation), action_mask
-                )
-        else:
-            action_mask = np.ones_like(observation.action_mask)
-        return observation._replace(action_mask=action_mask)
+        return observation._replace(action_mask=self._action_mask(view, observation))
+
+    def _action_mask(self, view: View, observation: Observation) -> Array:
+        spec = self.spec
+        if not (spec.mask or spec.search):
+            return np.ones_like(observation.action_mask)
+        action_mask = aided_mask(spec.settings, self.encoding, view, observation, spec.search)
+        if not spec.search_until:
+            return action_mask
+        has_stopped = view.scores()[:, None] >= spec.search_until
+        return np.where(has_stopped, aided_mask(spec.settings, self.encoding, view, observation), action_mask)
 
     def _preferences(self, view: View, observation: Observation) -> tuple[Array, Array]:
         """Each output's probability or Q value, and the return that it expects."""

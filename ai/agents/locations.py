@@ -4,14 +4,13 @@ import contextlib
 import os
 from pathlib import Path
 
-from ai.agents.characters import character_names
+from ai.agents.shipped import shipped_names
 from game.options.errors import UserError, plain
 from game.storage.folders import saves
 from game.storage.names import file_name
 
-SHIPPED = ("paper", "unaided", "easy", "medium", "hard", "champion")
 NEWEST = Path("snapshots", "newest.safetensors")  # within a run's folder
-RESERVED = ("human", "self", "wait", "random", "dodger", "scripted", *SHIPPED)
+RESERVED = ("human", "self", "wait", "random", "dodger", "scripted")
 
 
 def runs_folder() -> Path:
@@ -37,7 +36,7 @@ def run_folders() -> list[Path]:
 def taken_names() -> list[str]:
     runs = [folder.name for folder in run_folders()]
     bots = [path.stem for path in bots_folder().glob("*.safetensors")]
-    return [*RESERVED, *character_names(), *runs, *bots]
+    return [*RESERVED, *shipped_names(), *runs, *bots]
 
 
 def free_name(name: str, apart_from: str | None = None) -> str:

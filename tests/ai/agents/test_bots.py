@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from ai.agents.bot import load_bot, read_spec
 from ai.agents.registry import PlayerRegistry, load_player
+from ai.agents.shipped import shipped_bots
 from ai.training.run_folder import find_run
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
@@ -60,11 +61,22 @@ def test_shipped_bots_are_small_and_say_what_trained_them():
         assert read_spec(path).commands[0].startswith("fusefang train ")
 
 
+def test_each_shipped_file_is_used_and_no_two_hold_the_same_weights():
+    files = set(ASSETS.glob("bots/*/*.safetensors"))
+    assert {bot.path for folder in ASSETS.glob("bots/*") for bot in shipped_bots(folder.name)} == files
+    assert len({b"".join(map(np.ndarray.tobytes, load_bot(path).weights.values())) for path in files}) == len(files)
+
+
+@pytest.mark.parametrize(("level", "edition"), [("easy", "547e38cdbac01cca"), ("medium", "6ec2ec83d83920ca")])
+def test_a_level_that_shares_its_weights_is_the_rival_that_old_scores_name(level, edition):
+    assert load_player(level, Bomberman()).edition.startswith(edition)
+
+
 def test_a_bot_is_offered_only_what_it_can_play_and_refused_the_rest_with_the_reason():
     assert "paper" in PlayerRegistry().names(Snake("9x8"))
     assert "paper" not in PlayerRegistry().names(Snake("13x8")) + PlayerRegistry().names(Bomberman("arcade"))
     assert "up to 12x8" in refusal("eval snake --size 24x16 --player paper")
-    assert "trained for Snake" in refusal("eval bomberman --player", ASSETS / "bots/snake/easy.safetensors")
+    assert "trained for Snake" in refusal("eval bomberman --player", ASSETS / "bots/snake/racer.safetensors")
 
 
 def test_a_blind_bot_misses_a_rivals_bomb_but_never_its_own():
@@ -130,7 +142,7 @@ def test_a_damaged_file_of_a_run_is_named_and_keeps_nothing_else_from_opening(na
 )
 def test_a_file_with_bytes_changed_opens_or_is_refused_but_never_crashes(tmp_path, kind, changes):
     source = (
-        ASSETS / "bots/snake/easy.safetensors" if kind == "bot" else ROOT / "tests/data/replays/snake-race.ffreplay"
+        ASSETS / "bots/snake/racer.safetensors" if kind == "bot" else ROOT / "tests/data/replays/snake-race.ffreplay"
     )
     data = bytearray(source.read_bytes() if kind == "bot" else zlib.decompress(source.read_bytes()))
     for place, byte in changes:

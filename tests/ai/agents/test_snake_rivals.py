@@ -3,7 +3,6 @@ import itertools
 import numpy as np
 import pytest
 
-from ai.agents.bot import read_spec
 from ai.agents.registry import load_player
 from game.core.batch import GameBatch
 from game.core.evaluation import evaluate
@@ -50,7 +49,7 @@ def test_the_duels_champion_wins_more_than_its_share_of_four():
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_duel_level_needs_time_to_react(level):
-    assert read_spec(ASSETS / "bots" / "duel" / f"{level}.safetensors").reaction >= 1
+    assert load_player(level, DUEL).spec.reaction >= 1
 
 
 def test_the_weaker_racers_finish_but_score_less():
@@ -67,7 +66,7 @@ def test_the_easiest_solo_bot_gets_tangled_once_it_is_long_and_not_before():
 
 
 def test_a_bot_plays_only_the_rules_that_it_was_trained_for():
-    assert "trained for Snake" in refusal("eval snake --rules duel --player", ASSETS / "bots/snake/easy.safetensors")
+    assert "trained for Snake" in refusal("eval snake --rules duel --player", ASSETS / "bots/snake/racer.safetensors")
     assert "solo Snake only" in refusal("train snake --rules duel --learner dqn")
 
 

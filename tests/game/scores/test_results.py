@@ -121,7 +121,7 @@ def test_the_reports_method_says_what_was_recorded_and_names_stay_text(tmp_path)
 def test_a_report_without_names_has_no_name_id_map_or_bot_of_anyones(tmp_path):
     drawn = (ASSETS / "maps/snake/pillars.txt").read_text("utf-8").replace("Pillars", "Quimby's maze")
     (tmp_path / "maze.txt").write_text(drawn, "utf-8")
-    (tmp_path / "quimby.safetensors").write_bytes((ASSETS / "bots/snake/easy.safetensors").read_bytes())
+    (tmp_path / "quimby.safetensors").write_bytes((ASSETS / "bots/snake/champion.safetensors").read_bytes())
     conditions = Conditions.measured(Snake(map=str(tmp_path / "maze.txt")), "normal")
     record(Scores(), "Quimby", "random", conditions=conditions, games=1)
     pages = []
