@@ -1,9 +1,5 @@
-"""What a bot's process does. It exchanges lines of JSON with `ai.agents.hosting.process`.
+"""What a bot's process does: it answers the requests that `ai.agents.hosting.messages` describes."""
 
-A request is to `load` one more instance of the file, or to `reset` an instance or have it `act`.
-"""
-
-import base64
 import contextlib
 import functools
 import gc
@@ -11,18 +7,21 @@ import inspect
 import json
 import operator
 import os
+import pickle
 import random
 import runpy
 import sys
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
+from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
+from ai.agents.hosting.faults import describe
 from ai.agents.hosting.game_view import Game, GameKind, Loading
-from ai.agents.hosting.watchdog import Message, Watchdog, describe
+from ai.agents.hosting.messages import Message, unpack
+from ai.agents.hosting.watchdog import Limits, Watchdog
 
 BY_NAME = ("mask", "game")  # what `act` may take after the observation
 
@@ -30,10 +29,6 @@ BY_NAME = ("mask", "game")  # what `act` may take after the observation
 def seed_globally(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (users' bots draw from the global generator)
-
-
-def unpack(packed: str) -> bytes:
-    return zlib.decompress(base64.b64decode(packed))
 
 
 def parameters_taken(act: Callable[..., Any]) -> list[str]:
@@ -72,36 +67,30 @@ class Instance:
         self.names = names
         self.kind = kind
         self.takes = parameters_taken(names["act"])
+        self.has_acted = False
         self.trial_rng = random.Random()  # for the moves that it tries
-        self.suspend()
-
-    def suspend(self) -> None:
         self.python_state = random.getstate()
-        self.numpy_state = np.random.get_state()  # noqa: NPY002
+        self.bit_generator = get_bit_generator()
 
-    def resume(self) -> None:
-        random.setstate(self.python_state)
-        np.random.set_state(self.numpy_state)  # noqa: NPY002
-
-    def reset(self, request: Message) -> Message:
-        seed_globally(request["seed"])
-        self.trial_rng.seed(f"trials {request['seed']}")
+    def reset(self, seed: int) -> Message:
+        seed_globally(seed)
+        self.trial_rng.seed(f"trials {seed}")
         if callable(reset := self.names.get("reset")):
             reset()
         return {}
 
-    def act(self, request: Message) -> Message:
-        outputs = request["outputs"]
+    def act(self, turn: Message) -> Message:
+        outputs = turn["outputs"]
         positional = []
         named: dict[str, Any] = {}
         if "observation" in self.takes:
-            values = np.frombuffer(unpack(request["observation"]), np.float32)
-            positional.append(values.reshape(request["shape"]).copy())
+            values = np.frombuffer(unpack(turn["observation"]), np.float32)
+            positional.append(values.reshape(turn["shape"]).copy())
         if "mask" in self.takes:
-            named["mask"] = np.array(request["mask"])
+            named["mask"] = np.array(turn["mask"])
         if "game" in self.takes:
             output_names = tuple(self.kind.actions[action] for action in outputs)
-            named["game"] = Game(self.kind, unpack(request["state"]), request["seat"], output_names, self.trial_rng)
+            named["game"] = Game(self.kind, unpack(turn["state"]), turn["seat"], output_names, self.trial_rng)
         returned = self.names["act"](*positional, **named)
         # Each kind of answer is open only to a bot that sees the board that way round.
         numbers = () if self.takes == ["game"] else outputs
@@ -110,13 +99,14 @@ class Instance:
 
 
 class Host:
-    def __init__(self, path: Path, send: Callable[[Message], None], our_imports: Loading) -> None:
+    def __init__(self, path: Path, setup: Message, send: Callable[[Message], None], our_imports: Loading) -> None:
         self.path = path
-        self.watchdog = Watchdog(path, send)
+        self.limits = Limits(**setup["limits"])
+        self.watchdog = Watchdog(path, self.limits, send)
         self.our_imports = our_imports
-        self.kind: GameKind | None = None
+        self.kind = GameKind(setup["game"], self._loading)
         self.instances: list[Instance] = []
-        self.active: Instance | None = None  # whose random states are the global ones
+        self.active: Instance | None = None  # whose state `random` has
 
     @contextlib.contextmanager
     def _loading(self) -> Iterator[None]:
@@ -124,18 +114,22 @@ class Host:
             yield
             gc.freeze()  # or a later collection would walk all of numba in the bot's time
 
-    def _activate(self, instance: Instance | None) -> None:
-        if instance is self.active:
-            return
+    def _deactivate(self) -> None:
         if self.active:
-            self.active.suspend()
-        if instance:
-            instance.resume()
-        self.active = instance
+            self.active.python_state = random.getstate()
+        self.active = None
 
-    def _load(self, request: Message) -> Message:
-        self.kind = self.kind or GameKind(request["game"], self._loading)
-        self._activate(None)
+    def _activate(self, instance: Instance) -> None:
+        # This drops a spare normal draw, so it is done every time: a game then goes the same alone as among others.
+        set_bit_generator(instance.bit_generator)
+        if instance is not self.active:
+            self._deactivate()
+            random.setstate(instance.python_state)
+            self.active = instance
+
+    def load(self) -> Message:
+        self._deactivate()
+        set_bit_generator(np.random.MT19937(0))
         seed_globally(0)
         try:
             names = runpy.run_path(str(self.path), run_name=self.path.stem)
@@ -151,26 +145,43 @@ class Host:
             "takes": self.instances[-1].takes,
         }
 
-    def answer(self, request: Message) -> Message:
-        if request["call"] == "load":
-            return self._load(request)
-        instance = self.instances[request["instance"]]
+    def play(self, turn: Message) -> Message:
+        """Only a turn under the usual limit reports its `cpu_used`."""
+        instance = self.instances[turn["instance"]]
         self._activate(instance)
-        method = instance.reset if request["call"] == "reset" else instance.act
-        return self.watchdog.run(functools.partial(method, request), request["limits"])
+        if "seed" in turn:
+            reply, _ = self.watchdog.run(functools.partial(instance.reset, turn["seed"]), self.limits.start)
+            if "fault" in reply:
+                return reply
+        act = functools.partial(instance.act, turn)
+        if not instance.has_acted:
+            instance.has_acted = True
+            reply, _ = self.watchdog.run(act, self.limits.start)
+            return reply
+        reply, cpu_used = self.watchdog.run(act, self.limits.turn)
+        return reply | {"cpu_used": cpu_used}
+
+
+def _requests(pipe: IO[bytes]) -> Iterator[Message]:
+    with contextlib.suppress(EOFError):
+        while True:
+            yield pickle.load(pipe)
 
 
 def serve(path: Path, our_imports: Loading) -> None:
-    requests = os.fdopen(os.dup(0))
-    replies = os.fdopen(os.dup(1), "w")
+    requests = _requests(os.fdopen(os.dup(0), "rb"))
+    replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the bot prints goes to standard error
     sys.stdout = sys.stderr  # which holds nothing back, so no line is lost when this process is killed
 
     def send(message: Message) -> None:
-        print(json.dumps(message), file=replies, flush=True)
+        replies.write(f"{json.dumps(message)}\n".encode())
 
     sys.path.insert(0, str(path.parent))
-    host = Host(path, send, our_imports)
-    for line in requests:
-        send(host.answer(json.loads(line)))
+    host = Host(path, next(requests), send, our_imports)
+    for request in requests:
+        if "load" in request:
+            send(host.load())
+        for turn in request.get("turns", ()):
+            send(host.play(turn))

@@ -3,20 +3,22 @@
 import contextlib
 import json
 import os
+import pickle
 import queue
 import subprocess
 import sys
 import threading
 import weakref
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+from ai.agents.hosting.messages import Message
 from ai.agents.hosting.tethered import TetheredProcess
 from game.options.errors import UserError
 
-Message = dict[str, Any]
-
 SCRIPT = Path(__file__).with_name("start.py")
+TURN_LIMIT = 0.1  # seconds of processor time
+START_LIMIT = 5.0  # for each `reset`, and an instance's first `act`
 # Processor seconds, over a process's life, for which slow calls are left to finish. An import or a table that is cut
 # short would be started again, and missed again, on every turn.
 OVERTIME = 10.0
@@ -35,7 +37,7 @@ class BotDied(BotFailed):
     """The bot's process is gone, and with it all that the bot knew of its game."""
 
 
-def _listen(lines: IO[str], replies: queue.SimpleQueue[Message]) -> None:
+def _listen(lines: IO[bytes], replies: queue.SimpleQueue[Message]) -> None:
     with lines, contextlib.suppress(ValueError):  # a line cut short by the process's end
         for line in lines:
             replies.put(json.loads(line))
@@ -48,43 +50,48 @@ def _environment() -> dict[str, str]:
     return defaults | {"PYTHONHASHSEED": "0"} | dict(os.environ)
 
 
+def _limits() -> dict[str, float]:
+    return {
+        "turn": TURN_LIMIT,
+        "start": START_LIMIT,
+        "overtime": OVERTIME,
+        "wait": WAIT_LIMIT,
+        "repeated_wait": REPEATED_WAIT_LIMIT,
+    }
+
+
 class BotProcess:
-    def __init__(self, path: Path, in_contest: bool = False) -> None:
-        """In a contest it works in its own folder, and what it prints is dropped."""
+    def __init__(self, path: Path, game: Message, in_contest: bool = False) -> None:
+        """`game` is from `describe_game`. In a contest it works in its own folder, and what it prints is dropped."""
         self.path = path
-        self._overtime = OVERTIME
-        self._wait_limit = WAIT_LIMIT
         options = {"cwd": path.parent, "stderr": subprocess.DEVNULL} if in_contest else {}
         self._process = TetheredProcess([sys.executable, "-P", str(SCRIPT), str(path)], _environment(), **options)
         self.close = weakref.finalize(self, self._process.kill)
         self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
         threading.Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
+        self.send({"game": game, "limits": _limits()})
 
-    def _receive(self) -> Message:
+    def send(self, request: Message) -> None:
+        with contextlib.suppress(OSError):  # if it has ended, the listener says so
+            self._process.stdin.write(pickle.dumps(request))
+            self._process.stdin.flush()
+
+    def _next_reply(self) -> Message:
         for _ in range(SILENCE_LIMIT * 10):  # short waits let Ctrl-C through, and leave out time spent suspended
             with contextlib.suppress(queue.Empty):
                 return self._replies.get(timeout=0.1)
         return {"death": f"it gave no answer in {SILENCE_LIMIT} s"}
 
-    def _exchange(self, request: Message) -> Message:
-        with contextlib.suppress(OSError):  # if it has ended, the listener says so
-            print(json.dumps(request), file=self._process.stdin, flush=True)
-        reply = self._receive()
+    def receive(self) -> Message:
+        reply = self._next_reply()
         if "death" in reply:
             raise BotDied(f"The bot {self.path} cannot play on: {reply['death']}.", reply["death"])
         return reply
 
-    def load(self, game: Message) -> Message:
+    def load(self) -> Message:
         """Runs the file once more. Returns the `instance`'s number, its `game` and `encoding`, and what it `takes`."""
-        reply = self._exchange({"call": "load", "game": game})
+        self.send({"load": True})
+        reply = self.receive()
         if "fault" in reply:
             raise BotFailed(f"{self.path} cannot be used as a bot: {reply['fault']}.", reply["fault"])
-        return reply
-
-    def call(self, instance: int, request: Message, cpu_limit: float) -> Message:
-        """The reply holds a `fault` if the call failed, or used more than `cpu_limit` seconds."""
-        limits = {"cpu_limit": cpu_limit, "overtime": self._overtime, "wait_limit": self._wait_limit}
-        reply = self._exchange(request | {"instance": instance, "limits": limits})
-        self._overtime = max(self._overtime - reply.get("overtime", 0), 0)
-        self._wait_limit = REPEATED_WAIT_LIMIT if reply.get("blocked") else WAIT_LIMIT
         return reply

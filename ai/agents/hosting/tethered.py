@@ -41,11 +41,11 @@ else:
 
 
 class TetheredProcess:
-    """Has pipes of text for its input and output, and does not get the terminal's Ctrl-C."""
+    """Has pipes for its input and output, and does not get the terminal's Ctrl-C."""
 
     def __init__(self, command: list[str], environment: dict[str, str], **options: Any) -> None:
         self._process = subprocess.Popen(  # type: ignore[call-overload]
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment, **options, **_APART
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **options, **_APART
         )
         self.stdin = self._process.stdin
         self.stdout = self._process.stdout

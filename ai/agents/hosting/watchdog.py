@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import sys
-import sysconfig
 import threading
 import time
 import traceback
@@ -12,41 +11,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
-from typing import Any
 
-Message = dict[str, Any]
+from ai.agents.hosting.faults import describe, location
+from ai.agents.hosting.messages import Message
 
 TICK = 0.02  # seconds between looks at a running call
 SLOWDOWN = 50  # a call that gets even one part in so many of a core is not taken to be blocked
 INTERRUPTS = 500  # a call that goes on through so many ends the process
-LONGEST_MESSAGE = 300  # characters
-ROOT = Path(__file__).parents[3]
-LIBRARIES = (ROOT / "ai", ROOT / "game", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 
 
 class Interrupted(BaseException):
     """Not an Exception, so that a bot's own `except Exception` lets it through."""
 
 
-def _is_users(file: Path, path: Path) -> bool:
-    """Python's libraries, and this program, may lie in the bot's folder too."""
-    is_library = any(file.is_relative_to(folder) for folder in LIBRARIES)
-    return file == path or (file.is_relative_to(path.parent) and not is_library)
+@dataclass(frozen=True)
+class Limits:
+    """In seconds. `ai.agents.hosting.process` sets and explains them."""
 
-
-def location(frames: traceback.StackSummary, path: Path) -> str:
-    """The deepest line of the user's own code: the bot's file, or a module in its folder."""
-    own = [frame for frame in frames if _is_users(Path(frame.filename), path)]
-    if not own:
-        return ""
-    file = Path(own[-1].filename)
-    where = f"line {own[-1].lineno}, in {own[-1].name}"
-    return where if file == path else f"{file.name}, {where}"
-
-
-def describe(error: BaseException, path: Path) -> str:
-    where = location(traceback.extract_tb(error.__traceback__), path)
-    return ": ".join(filter(None, (where, type(error).__name__, str(error)[:LONGEST_MESSAGE])))
+    turn: float
+    start: float
+    overtime: float
+    wait: float
+    repeated_wait: float
 
 
 @dataclass
@@ -74,8 +60,11 @@ class Call:
 class Watchdog:
     """Times each call by the processor time that it uses, which a busy machine does not change."""
 
-    def __init__(self, path: Path, send: Callable[[Message], None]) -> None:
+    def __init__(self, path: Path, limits: Limits, send: Callable[[Message], None]) -> None:
         self.path = path
+        self.limits = limits
+        self.overtime_left = limits.overtime
+        self.wait_limit = limits.wait
         self.send = send
         self.call: Call | None = None
         self.own_cpu_time = 0.0
@@ -134,17 +123,20 @@ class Watchdog:
                 call.cpu_start += self.cpu_clock() - start
             self.call = call
 
-    def run(self, work: Callable[[], Message], limits: dict[str, float]) -> Message:
-        call = Call(limits["cpu_limit"], limits["overtime"], limits["wait_limit"], self.cpu_clock, self.cpu_clock())
+    def run(self, work: Callable[[], Message], cpu_limit: float) -> tuple[Message, float]:
+        """Returns the reply and the processor time. The reply is a `fault` if the work failed or took too long."""
+        call = Call(cpu_limit, self.overtime_left, self.wait_limit, self.cpu_clock, self.cpu_clock())
         self.call = call
         try:
             reply = work()
         except BaseException as error:  # even sys.exit only costs the turn
             reply = {"fault": describe(error, self.path)}
         self.call = None
-        reply["cpu_used"] = call.cpu_used
-        overtime = max(reply["cpu_used"] - call.cpu_limit, 0)
-        if call.fault or overtime:
-            fault = call.fault or f"it took more than {call.cpu_limit:g} s"
-            return reply | {"fault": fault, "overtime": overtime, "blocked": call.ticks * TICK > call.wait_limit}
-        return reply
+        cpu_used = call.cpu_used
+        self.wait_limit = self.limits.wait
+        if not call.fault and cpu_used <= cpu_limit:
+            return reply, cpu_used
+        self.overtime_left = max(self.overtime_left - max(cpu_used - cpu_limit, 0), 0)
+        if call.ticks * TICK > call.wait_limit:
+            self.wait_limit = self.limits.repeated_wait
+        return {"fault": call.fault or f"it took more than {cpu_limit:g} s", "too_slow": True}, cpu_used

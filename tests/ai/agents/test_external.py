@@ -7,9 +7,9 @@ import numpy as np
 import psutil
 import pytest
 
-from ai.agents import external
-from ai.agents.hosting import process
+from ai.agents.hosting import instances, process
 from ai.agents.registry import load_player
+from ai.agents.source import SOURCE_LIMIT, code_edition
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
 from game.core.evaluation import evaluate
@@ -32,7 +32,7 @@ def reset():
     total = 0
 def act(observation):
     global total
-    total += int(observation.sum()) + random.randrange(5) + np.random.randint(5)
+    total += int(observation.sum()) + random.randrange(5) + np.random.randint(5) + int(9 * np.random.normal())
     return int(total % 5)
 """
 
@@ -64,7 +64,7 @@ def test_many_games_at_once_go_as_each_would_alone_in_a_few_processes(bot_file):
     assert actions_taken(bot, range(20)) == alone
     assert alone[0] != alone[1]
     assert bot.missed_turns == 0
-    assert len(set(psutil.Process().children()) - others) < 2 * external.MAX_PROCESSES  # with their guards
+    assert len(set(psutil.Process().children()) - others) < 2 * instances.MAX_PROCESSES  # with their guards
 
 
 def test_a_bot_is_reset_when_it_takes_over_in_mid_game_and_when_a_game_starts_again(bot_file):
@@ -88,9 +88,8 @@ def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_fi
     """Two games that look alike, with other streams, differ only in a hash of the seat's key."""
     bot = load_player(bot_file("def act(observation, mask, game): return 0"), DUEL)
     sent = []
-    monkeypatch.setattr(
-        process.BotProcess, "_exchange", lambda _, request: sent.append(request) or {"action": 0, "cpu_used": 0}
-    )
+    monkeypatch.setattr(process.BotProcess, "send", lambda _, request: sent.extend(request["turns"]))
+    monkeypatch.setattr(process.BotProcess, "receive", lambda _: {"action": 0})
     batch = GameBatch.seeded(DUEL, [1])
     bot.act(batch.view(batch.all_games, 0))
     for key in (5, 6):
@@ -101,7 +100,7 @@ def test_a_bots_process_is_sent_nothing_that_gives_the_worlds_stream_away(bot_fi
         if key == 5:
             first = list(sent)
     assert sent == first
-    assert "state" in sent[1]
+    assert "state" in sent[0]
 
 
 def test_a_bot_may_ask_for_any_encoding(bot_file):
@@ -198,7 +197,7 @@ sum(itertools.repeat(0))
 import pathlib, sys
 from ai.agents.hosting.process import BotProcess
 game = {'settings': {'game': 'snake'}, 'actions': [], 'endings': [], 'state': "'i1'"}
-BotProcess(pathlib.Path(sys.argv[1])).load(game)
+BotProcess(pathlib.Path(sys.argv[1]), game).load()
 """
     with subprocess.Popen([sys.executable, "-c", script, bot_file(source)], cwd=ROOT) as parent:
         bot = psutil.Process(int(eventually(lambda: list(tmp_path.glob("*.pid")))[0].stem))
@@ -214,6 +213,39 @@ def test_a_bot_file_that_cannot_load_is_refused_beforehand(tmp_path):
     (tmp_path / "bot.py").write_text("import no_such_module")
     assert "line 1, in <module>: ModuleNotFoundError" in refusal("eval snake --player", tmp_path / "bot.py")
     assert "is a bot for snake" in refusal("eval bomberman --player", ROOT / "examples/careful_snake.py")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_bot_file_from_notepad_plays_like_a_clean_one(tmp_path, encoding):
+    (tmp_path / "Zoë's Bot.PY").write_bytes("def act(game):\r\n\treturn 'left'  # né\r\n".encode(encoding))
+    assert report("eval snake --games 1 --player", tmp_path / "Zoë's Bot.PY")["missed_turns"] == 0
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_bot_file_that_python_cannot_read_is_to_be_saved_as_utf_8(tmp_path, encoding):
+    (tmp_path / "bot.py").write_bytes("NAME = 'Zoë'\ndef act(game): return 'left'".encode(encoding))
+    assert "Save the file as UTF-8" in refusal("eval snake --player", tmp_path / "bot.py")
+
+
+def test_a_huge_bot_file_is_refused_unread(tmp_path):
+    with (tmp_path / "bot.py").open("wb") as file:
+        file.truncate(SOURCE_LIMIT + 1)
+    assert "the limit is 20,000,000 bytes" in refusal("eval snake --player", tmp_path / "bot.py")
+
+
+def test_a_bots_edition_goes_by_its_own_modules_and_model_alone(tmp_path):
+    files = {"bot.py": "import brain", "brain.py": "from parts.eyes import see", "parts/eyes.py": "'net.npy'"}
+    files |= {"net.npy": "", "notes.py": "", "other.npy": ""}
+    (tmp_path / "parts").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    matter = []
+    for name, text in files.items():
+        before = code_edition(tmp_path / "bot.py")
+        (tmp_path / name).write_text(f"{text}\n")
+        if code_edition(tmp_path / "bot.py") != before:
+            matter.append(name)
+    assert matter == ["bot.py", "brain.py", "parts/eyes.py", "net.npy"]
 
 
 def test_a_file_is_never_run_unless_it_is_named(tmp_path, monkeypatch):

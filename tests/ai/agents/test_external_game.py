@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from ai.agents import external
+from ai.agents.hosting import process
 from ai.agents.hosting.game_view import Game, GameKind, describe_game
 from ai.agents.registry import load_player
 from game.bomberman.settings import Bomberman
@@ -131,7 +131,7 @@ def test_a_name_is_a_move_on_the_board_and_a_number_an_output_of_the_mirrored_vi
 
 
 def test_loading_the_rules_costs_no_turn_and_a_bots_own_game_module_stays_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr(external, "TURN_LIMIT", 0.05)
+    monkeypatch.setattr(process, "TURN_LIMIT", 0.05)
     (tmp_path / "game.py").write_text("SAFE = 'wait'")
     (tmp_path / "ai.py").write_text("from game import SAFE")
     (tmp_path / "bot.py").write_text(

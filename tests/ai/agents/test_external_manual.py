@@ -12,9 +12,9 @@ from game.storage.folders import ROOT
 PAGE = (ROOT / "docs/your-bot.md").read_text("utf-8")
 
 
-def layout_table(settings, name):
+def layout_rows(settings, name):
     encoding = settings.encoding(name)
-    lines = [f"| {settings.rules}, `{name}`: from | Shape | Holds |", "|---|---|---|"]
+    title = f"{settings.rules}, `{name}`"
     placed = zip(encoding.channels, encoding.starts, strict=False)
     for _, group in itertools.groupby(placed, lambda pair: (pair[0].shape, pair[0].columns)):
         channels, starts = zip(*group, strict=True)
@@ -27,21 +27,14 @@ def layout_table(settings, name):
             holds += f": {', '.join(first.columns)}"
         if first.levels:
             holds += f", in equal steps from 0 to 1: {', '.join(first.levels)}"
-        lines.append(f"| {starts[0]} | {shape} | {holds} |")
-    return "\n".join(lines) + "\n"
-
-
-def layout_tables():
-    return "\n".join(
-        layout_table(game(rules=rules), name)
-        for game in GAMES.values()
-        for rules in game.options()["rules"].choices
-        for name in game.encodings
-    )
+        yield f"| {title} | {starts[0]} | {shape} | {holds} |"
+        title = ""
 
 
 def test_the_manual_gives_every_encodings_layout():
-    assert PAGE[PAGE.index("| thesis, `board`") :] == layout_tables()
+    rule_sets = [game(rules=rules) for game in GAMES.values() for rules in game.options()["rules"].choices]
+    rows = [row for settings in rule_sets for name in settings.encodings for row in layout_rows(settings, name)]
+    assert PAGE[PAGE.index("| thesis, `board`") :].splitlines() == rows
 
 
 @pytest.mark.parametrize("kind", GAMES.values())
