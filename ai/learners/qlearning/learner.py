@@ -15,7 +15,7 @@ from ai.learners.learner import PlayerLoader, Progress, next_test, prefixed, run
 from ai.learners.qlearning.config import QLearning
 from ai.learners.qlearning.exploration import Exploration, Generation
 from ai.learners.qlearning.hook import CHANNELS, INPUTS, SIDE, ask_method, no_hook
-from ai.learners.qlearning.own_method.compiled import OwnMethod
+from ai.learners.qlearning.own_method.running import OwnMethod
 from ai.learners.qlearning.perceptron import (
     Perceptron,
     flush_updates,

@@ -3,28 +3,22 @@
 import functools
 import inspect
 import random
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
 
-from ai.learners.qlearning.exploration import Constants, Generation
 from ai.learners.qlearning.hook import CHANNELS, HOOK, INPUTS, SIDE
 from ai.learners.qlearning.own_method import faults
-from ai.learners.qlearning.own_method.source import FUNCTION, SETTINGS, definition, inputs_of, mistake
+from ai.learners.qlearning.own_method.source import FUNCTION, SETTINGS, inputs_of, mistake, mistake_in_function
 from ai.learners.user_code import UserCode
 from game.bomberman.state import ACTIONS
 from game.core.kernel import Array
 from game.options.errors import UserError
 
-Result = TypeVar("Result")
 MEMORY = "MEMORY"
 MEMORY_LIMIT = 64_000_000  # bytes; it is saved with every checkpoint
 RAISED = -(2**63)  # in place of an action
-PATIENCE = 10  # seconds that one call may take
 
 # Each input, as an expression over the record `shared`. It reads the same compiled or not.
 EXPRESSIONS = {
@@ -36,10 +30,15 @@ EXPRESSIONS = {
     "errors": "shared['errors'][: shared['error_count']]",
 } | {name: f"shared['{name}']" for name in ("progress", "generation", "generations", "turn", "delta", *SETTINGS)}
 OWN_FIELDS = [
-    ("seed", "i8"), ("generation", "i8"), ("generations", "i8"), ("progress", "f8"),
-    ("errors", "f8", 2), ("error_count", "i8"), *((name, "f8") for name in SETTINGS),
-]  # fmt: skip
-SEEDED = -1
+    ("seed", "i8"),
+    ("generation", "i8"),
+    ("generations", "i8"),
+    ("progress", "f8"),
+    ("errors", "f8", 2),
+    ("error_count", "i8"),
+    *((name, "f8") for name in SETTINGS),
+]
+SEEDED = -1  # in place of a seed that has been used
 MULTIPLIERS = np.random.PCG64(0).random_raw(INPUTS).astype(np.uint32)
 
 
@@ -69,7 +68,7 @@ def _first_memory(code: UserCode, names: dict[str, Any]) -> Array:
     memory = names.get(MEMORY)
     if not isinstance(memory, np.ndarray) or memory.dtype.kind not in "biuf" or not memory.ndim or not memory.size:
         example = f"`{MEMORY} = np.zeros((1000, 6))`"
-        raise mistake(code, definition(code).lineno, f"`memory` needs an array to start from, such as {example}")
+        raise mistake_in_function(code, f"`memory` needs an array to start from, such as {example}")
     if memory.nbytes > MEMORY_LIMIT:
         raise mistake(code, None, f"{MEMORY} has {memory.nbytes:,} bytes, and the limit is {MEMORY_LIMIT:,}")
     return memory
@@ -137,64 +136,3 @@ class Program:
 
 
 compiled = functools.lru_cache(maxsize=16)(Program)
-
-
-class OwnMethod:
-    """One run's use of the file."""
-
-    def __init__(self, code: UserCode, constants: Constants) -> None:
-        self.program = compiled(code)
-        self.shared = self.program.new_record()
-        self.shared["address"] = self.program.entry.address
-        for name in SETTINGS:
-            self.shared[name] = getattr(constants, name)
-        self.hook = self.shared.view(np.uint8)[: HOOK.itemsize].view(HOOK)
-
-    def arrays(self) -> dict[str, Array]:
-        """Live views of all that it carries from one game to the next."""
-        return {"memory": self.shared["memory"][0], "delta": self.shared["delta"]}
-
-    def play(self, generation: Generation, seed: int, games: Callable[[], Result]) -> Result:
-        """Runs `games`, the loop that calls the method. A run is only ever stopped between these calls."""
-        shared = self.shared
-        shared["seed"] = seed % 2**32
-        shared["generation"] = generation.number
-        shared["generations"] = generation.total
-        shared["progress"] = generation.number / max(generation.total - 1, 1)
-        shared["error_count"] = len(generation.errors)
-        shared["errors"][0, : len(generation.errors)] = generation.errors
-        result = self._unless_stuck(games)
-        if shared["failed"][0]:
-            raise self._failure()
-        return result
-
-    def _failure(self) -> UserError:
-        code = self.program.code
-        action = self.shared["action"][0]
-        if action != RAISED:
-            return faults.not_an_action(code, action, ACTIONS)
-        unplaced = mistake(code, definition(code).lineno, f"`{FUNCTION}` raised an error, but only when compiled")
-        return self.program.fault_in(self.shared) or unplaced
-
-    def _unless_stuck(self, games: Callable[[], Result]) -> Result:
-        """Nothing can interrupt compiled code, so it runs on a thread that the process need not wait for."""
-        outcome: Future[Result] = Future()
-
-        def work() -> None:
-            try:
-                outcome.set_result(games())
-            except Exception as error:
-                outcome.set_exception(error)
-
-        self.shared["calls"] = 0
-        threading.Thread(target=work, daemon=True).start()
-        calls = 0
-        seconds_stuck = 0
-        while not wait([outcome], timeout=1).done:
-            calls_before, calls = calls, self.shared["calls"][0]
-            seconds_stuck = seconds_stuck + 1 if 0 < calls == calls_before else 0
-            if seconds_stuck >= PATIENCE:
-                code = self.program.code
-                reason = f"`{FUNCTION}` has not returned for {PATIENCE} s. Look for a loop with no end"
-                raise mistake(code, definition(code).lineno, reason)
-        return outcome.result()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ai.learners.qlearning.own_method.source import FUNCTION, definition, mistake
+from ai.learners.qlearning.own_method.source import FUNCTION, definition, mistake, mistake_in_function
 from ai.learners.user_code import UserCode
 from game.options.errors import UserError
 
@@ -47,4 +47,4 @@ def not_compiled(code: UserCode, error: Exception) -> UserError:
 
 def not_an_action(code: UserCode, what: object, actions: int) -> UserError:
     reason = f"`{FUNCTION}` must always return a whole number from 0 to {actions - 1}, not {what}"
-    return mistake(code, definition(code).lineno, reason)
+    return mistake_in_function(code, reason)

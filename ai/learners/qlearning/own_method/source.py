@@ -34,6 +34,11 @@ def definition(code: UserCode) -> ast.FunctionDef:
     raise mistake(code, None, f"it needs a function `{FUNCTION}(q)` that returns an action")
 
 
+def mistake_in_function(code: UserCode, reason: str) -> UserError:
+    """For one that no single line is to blame for."""
+    return mistake(code, definition(code).lineno, reason)
+
+
 def inputs_of(code: UserCode) -> list[str]:
     """The inputs that the function asks for, in order. Parameters with default values are left to those."""
     function = definition(code)
