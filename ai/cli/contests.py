@@ -5,7 +5,6 @@ from pathlib import Path
 from ai.cli.command import Arguments, Report, add_command, add_game, game_settings
 from ai.cli.evaluation import measures_in
 from ai.cli.output import announce, progress_bar, table
-from game.options.errors import UserError
 from game.options.fields import CORES, SEED, Option
 from game.options.flags import Parser
 from game.options.formatting import between, counted, figure, label
@@ -91,15 +90,13 @@ def describe_tournament(report: Report) -> str:
 
 
 def check(arguments: Arguments) -> Report:
+    from ai.experiments.tournament.checking import check_entry
     from ai.experiments.tournament.entries import find_submission
-    from ai.experiments.tournament.vetting import rehearse, vet
 
     settings = game_settings(arguments)
     entry = find_submission(arguments.entry, settings)
     with progress_bar(entry.title):
-        if refusal := vet(entry, settings).entry.refusal:
-            raise UserError(f"{entry.title} would be refused: {refusal}.")
-        return rehearse(entry, settings, arguments.games, arguments.seed, export_path("check", ""))
+        return check_entry(entry, settings, arguments.games, arguments.seed, export_path("check", ""))
 
 
 def describe_check(report: Report) -> str:

@@ -6,15 +6,22 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from ai.training.cores import cores
 from game.options.errors import UserError
+from game.options.formatting import duration
 
 SAVING = threading.Lock()  # a job holds it while it writes a file, and its worker is not stopped meanwhile
+
+
+def time_left(start: float, share_done: float) -> str:
+    """At the pace since `start`, which is by `time.monotonic`."""
+    return f"{duration(max((time.monotonic() - start) * (1 / share_done - 1), 0))} left"
 
 
 def _exit_when_closed(lifeline: Connection) -> None:
@@ -51,6 +58,9 @@ def _local_workers(count: int) -> Iterator[Executor]:
     try:
         yield pool
         pool.shutdown(cancel_futures=True)
+    except BrokenExecutor:
+        advice = "The same command goes on from here, and with fewer --cores needs less."
+        raise UserError(f"A worker's process was killed, perhaps for want of memory. {advice}") from None
     finally:
         parents_end.close()
         pool.shutdown()

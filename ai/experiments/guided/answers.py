@@ -60,26 +60,40 @@ def _figures(experiment: Experiment, control: Array, changed: Array) -> str:
     )
 
 
+def _verdict(experiment: Experiment, direction: int) -> str:
+    no_difference = "No clear difference. These runs cannot tell the two apart."
+    return {-1: experiment.if_lower, 0: no_difference, 1: experiment.if_higher}[direction]
+
+
+def _early_answer(experiment: Experiment, outcomes: Sequence[Outcome], figures: str) -> Answer:
+    """From too few seeds for a test. It takes a side only if they all do."""
+    directions = set(map(_direction_in_one_seed, outcomes))
+    verdict = _verdict(experiment, directions.pop() if len(directions) == 1 else 0)
+    caution = (
+        f"That is only {counted(len(outcomes), 'seed')}, and another may come out differently. "
+        f"Race again: from {FEWEST_SEEDS} seeds on, luck can be told from an effect."
+    )
+    return Answer(f"So far: {verdict[0].lower()}{verdict[1:]}", figures, caution)
+
+
+def _tested_answer(experiment: Experiment, control: Array, changed: Array, figures: str) -> Answer:
+    counts = {"lower": int(np.sum(changed < control)), "higher": int(np.sum(changed > control))}
+    side = max(counts, key=counts.__getitem__)
+    comparison = compare(changed, control)
+    direction = {"better": 1, "worse": -1}.get(comparison.verdict, 0)
+    p = "p < 0.001" if comparison.p < 0.001 else f"p = {comparison.p:.2g}"
+    strength = "more than" if direction else "no more than"
+    caution = (
+        f"{experiment.changed.title}: {side} on {counts[side]} of {len(control)} seeds. "
+        f"The gap is {strength} the luck between seeds (Welch's test, {p})."
+    )
+    return Answer(_verdict(experiment, direction), figures, caution)
+
+
 def answer(experiment: Experiment, outcomes: Sequence[Outcome]) -> Answer:
     control = np.array([outcome.control.mean() for outcome in outcomes])
     changed = np.array([outcome.changed.mean() for outcome in outcomes])
-    seeds = len(outcomes)
-    if seeds >= FEWEST_SEEDS:
-        counts = {"lower": int(np.sum(changed < control)), "higher": int(np.sum(changed > control))}
-        side = max(counts, key=counts.__getitem__)
-        tally = f"{experiment.changed.title}: {side} on {counts[side]} of {seeds} seeds."
-        comparison = compare(changed, control)
-        direction = {"better": 1, "worse": -1}.get(comparison.verdict, 0)
-        p = "p < 0.001" if comparison.p < 0.001 else f"p = {comparison.p:.2g}"
-        strength = "more than" if direction else "no more than"
-        caution = f"{tally} The gap is {strength} the luck between seeds (Welch's test, {p})."
-    else:
-        directions = set(map(_direction_in_one_seed, outcomes))
-        direction = directions.pop() if len(directions) == 1 else 0
-        caution = f"That is only {counted(seeds, 'seed')}, and another may come out differently. "
-        caution += f"Race again: from {FEWEST_SEEDS} seeds on, luck can be told from an effect."
-    verdicts = {-1: experiment.if_lower, 0: "No clear difference. These runs cannot tell the two apart."}
-    verdict = verdicts.get(direction, experiment.if_higher)
-    if seeds < FEWEST_SEEDS:
-        verdict = f"So far: {verdict[0].lower()}{verdict[1:]}"
-    return Answer(verdict, _figures(experiment, control, changed), caution)
+    figures = _figures(experiment, control, changed)
+    if len(outcomes) < FEWEST_SEEDS:
+        return _early_answer(experiment, outcomes, figures)
+    return _tested_answer(experiment, control, changed, figures)

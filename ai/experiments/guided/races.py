@@ -47,9 +47,9 @@ class Race:
 
     @property
     def is_alive(self) -> bool:
-        return all(entrant and (entrant.is_alive or entrant.is_finished) for entrant in self.entrants) and (
-            not self.is_finished
-        )
+        """It will finish without another start."""
+        on_course = all(entrant and (entrant.is_alive or entrant.is_finished) for entrant in self.entrants)
+        return on_course and not self.is_finished
 
 
 def read_entrants() -> list[Entrant]:

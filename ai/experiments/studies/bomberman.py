@@ -9,17 +9,10 @@ from matplotlib.figure import Figure
 from ai.experiments.published import THESIS, THESIS_BEST
 from ai.experiments.studies.arms import CONTROL
 from ai.experiments.sweeps.design import FINAL_GAMES, Part
-from ai.experiments.sweeps.drawing import (
-    arms_run,
-    colour_of,
-    comparison_table,
-    draw_curves,
-    save_figure,
-    table,
-    with_error,
-)
+from ai.experiments.sweeps.figures import colour_of, draw_curves, save_figure
 from ai.experiments.sweeps.results import Results
 from ai.experiments.sweeps.statistics import bootstrap_interval
+from ai.experiments.sweeps.tables import comparison_table, table, with_error
 from game.options.formatting import between, label, signed
 
 MEASURES = ("win_rate", "points")
@@ -27,7 +20,7 @@ MEASURES = ("win_rate", "points")
 
 def _final_table(results: Results, part: Part, measure: str) -> str:
     rows = []
-    for arm in arms_run(results, part):
+    for arm in results.arms_run(part):
         last = results.finals(part, arm, measure)
         fresh = results.finals(part, arm, f"own_{measure}")
         published = signed("{:g} ({:g})".format(*THESIS[arm][measure])) if arm in THESIS else "not tried"
@@ -37,7 +30,7 @@ def _final_table(results: Results, part: Part, measure: str) -> str:
 
 
 def _curves(results: Results, part: Part, measure: str, number: int) -> Figure:
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     picture = Figure((9, 4.6), layout="constrained")
     axes = picture.subplots()
     draw_curves(axes, results, part, measure, smoothing=0)
@@ -51,7 +44,7 @@ def _curves(results: Results, part: Part, measure: str, number: int) -> Figure:
 
 
 def _along_the_way(results: Results, part: Part) -> Iterator[str]:
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     generations = min(results.tests(part, arm, "points").shape[1] for arm in arms)
     fifths = [span for span in np.array_split(np.arange(generations), 5) if len(span)]
     for measure in MEASURES:
@@ -73,7 +66,7 @@ def _against_the_others(results: Results, part: Part, leader: str) -> str:
     pairs = {
         f"{arm}, {label(measure)}": [results.finals(part, name, f"own_{measure}") for name in (leader, arm)]
         for measure in reversed(MEASURES)
-        for arm in arms_run(results, part)
+        for arm in results.arms_run(part)
         if arm != leader
     }
     return comparison_table("Against", pairs)
@@ -85,10 +78,10 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
         yield _final_table(results, part, measure)
         picture = _curves(results, part, measure, number)
         yield save_figure(picture, folder / part.figures[number - 1], f"{label(measure)} by method")
-    if CONTROL in arms_run(results, part):
+    if CONTROL in results.arms_run(part):
         yield f"`{CONTROL}` is a control: `max-boltzmann` with ε held at the floor of `error-boltzmann`'s."
     yield from _along_the_way(results, part)
     for leader in (THESIS_BEST, "error-boltzmann", CONTROL):
-        if leader in arms_run(results, part):
+        if leader in results.arms_run(part):
             yield f"## {leader} against the others, on the fresh games"
             yield _against_the_others(results, part, leader)

@@ -46,7 +46,7 @@ def _dqn_arms(setting: int, fixed_size: str) -> dict[str, Arm]:
     }
 
 
-def _setting_part(setting: int, redraws: str = "") -> Preset:
+def _setting_part(setting: int, in_paper: str = "") -> Preset:
     learning_rate, step_reward = SNAKE_SETTINGS[setting]
     return Preset(
         name=f"setting-{setting}",
@@ -58,7 +58,7 @@ def _setting_part(setting: int, redraws: str = "") -> Preset:
         seconds=4800,
         quick=Scale(seeds=1, budget=2500),
         common_board=read_settings(snake_board("12x8")),
-        note=redraws,
+        note=in_paper,
     )
 
 

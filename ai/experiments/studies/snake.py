@@ -8,17 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ai.experiments.sweeps.design import FINAL_GAMES, Part
-from ai.experiments.sweeps.drawing import (
-    arms_run,
-    colour_of,
-    comparison_table,
-    draw_curves,
-    save_figure,
-    table,
-    with_error,
-)
+from ai.experiments.sweeps.figures import colour_of, draw_curves, save_figure
 from ai.experiments.sweeps.results import Results
 from ai.experiments.sweeps.statistics import bootstrap_interval
+from ai.experiments.sweeps.tables import comparison_table, table, with_error
 from game.core.settings import Settings
 from game.options.formatting import between, quantity
 from game.scores import baselines
@@ -40,7 +33,7 @@ def _mark_expansions(axes: Axes, results: Results, part: Part) -> None:
 
 
 def draw_figure(results: Results, part: Part, board: Settings) -> Figure:
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     picture = Figure((10, 4), layout="constrained")
     curve, policy = picture.subplots(1, 2)
     draw_curves(curve, results, part, "score", smoothing=0.05)
@@ -62,7 +55,7 @@ def draw_figure(results: Results, part: Part, board: Settings) -> Figure:
 
 def _final_table(results: Results, part: Part, board: str | None) -> str:
     rows = []
-    for arm in arms_run(results, part):
+    for arm in results.arms_run(part):
         runs = results.finished(part, arm)
         finals = {name: results.finals(part, arm, name) for name in COLUMNS}
         sizes = sorted({run["size"] for run in runs})
@@ -74,7 +67,7 @@ def _final_table(results: Results, part: Part, board: str | None) -> str:
 
 def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
     assert part.common_board
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     board = part.common_board.board()
     yield f"## {part.title}"
     spent = results.tests(part, arms[0], part.first_arm.axis).max()

@@ -8,9 +8,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from ai.experiments.sweeps.design import FINAL_GAMES, Part
-from ai.experiments.sweeps.drawing import arms_run, comparison_table, draw_curves, save_figure, table, with_error
+from ai.experiments.sweeps.figures import draw_curves, save_figure
 from ai.experiments.sweeps.results import Results
 from ai.experiments.sweeps.statistics import bootstrap_interval
+from ai.experiments.sweeps.tables import comparison_table, table, with_error
 from game.options.formatting import between, label
 
 MOST_PAIRED = 6  # with more arms, all pairs would leave the tests little power, so each meets only the first
@@ -28,7 +29,7 @@ def _final_table(results: Results, part: Part, measures: list[str]) -> str:
     for measure in measures:
         header += [f"{label(measure).capitalize()} (SE)", "95% interval"]
     rows = []
-    for arm in arms_run(results, part):
+    for arm in results.arms_run(part):
         plan = part.arms[arm].plan(seed=0)
         row = [arm, ", ".join(plan.config.aids(plan.settings)) or "none", len(results.finished(part, arm))]
         for measure in measures:
@@ -39,7 +40,7 @@ def _final_table(results: Results, part: Part, measures: list[str]) -> str:
 
 
 def _differences(results: Results, part: Part, measures: list[str]) -> Iterator[str]:
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     pairs = [(later, earlier) for earlier, later in itertools.combinations(arms, 2)]
     if len(arms) > MOST_PAIRED:
         pairs = [(arm, arms[0]) for arm in arms[1:]]
@@ -52,7 +53,7 @@ def _differences(results: Results, part: Part, measures: list[str]) -> Iterator[
 
 
 def _curves(results: Results, part: Part, measures: list[str]) -> Figure:
-    arms = arms_run(results, part)
+    arms = results.arms_run(part)
     columns = min(max(LEGEND_WIDTH // (max(map(len, arms)) + 8), 1), 4)
     picture = Figure((10, 4.2 + 0.22 * len(arms) / columns), layout="constrained")
     for axes, measure in zip(picture.subplots(1, len(measures), squeeze=False)[0], measures, strict=True):
@@ -66,7 +67,7 @@ def _curves(results: Results, part: Part, measures: list[str]) -> Figure:
 
 def _commands(results: Results, part: Part) -> str:
     lines = []
-    for arm in arms_run(results, part):
+    for arm in results.arms_run(part):
         lines += part.arms[arm].plan(results.finished(part, arm)[0]["seed"]).commands()
     return textwrap.indent("\n".join(lines), "    ")
 
@@ -79,7 +80,7 @@ def sections(results: Results, part: Part, folder: Path) -> Iterator[str]:
         "`scripted` in any other seats. Scores are the game's own, whatever the reward."
     )
     yield _final_table(results, part, measures)
-    if len(arms_run(results, part)) > 1:
+    if len(results.arms_run(part)) > 1:
         yield "## Differences"
         yield from _differences(results, part, measures)
     yield "## Along the way"

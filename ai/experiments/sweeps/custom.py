@@ -1,12 +1,12 @@
 """A sweep that a user has set up. Its folder's `sweep.json` says what the arms are."""
 
 import json
-import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ai.experiments.sweeps.design import Arm, Part
-from ai.experiments.sweeps.folder import ELSEWHERE, Sweep
+from ai.experiments.out_folder import ELSEWHERE
+from ai.experiments.sweeps.design import Arm, Part, checksum
+from ai.experiments.sweeps.folder import Sweep
 from ai.experiments.sweeps.results import RUNS_FILE, Results
 from ai.learners.registry import LEARNERS
 from game.options.errors import UserError
@@ -21,19 +21,25 @@ OPENING = "# A sweep\n\nDrawn by `fusefang sweep` from `runs.csv` and `curves.cs
 
 def _stored(arms: Mapping[str, Arm]) -> dict[str, object]:
     return {
-        label: {"settings": arm.settings, "learner": arm.learner.learner, "config": arm.config, "axis": arm.axis}
+        label: {
+            "settings": arm.settings,
+            "learner": arm.learner.learner,
+            "config": arm.config,
+            "axis": arm.axis,
+            "players": arm.players,
+        }
         for label, arm in arms.items()
     }
 
 
 def digest(arms: Mapping[str, Arm]) -> str:
-    return f"{zlib.crc32(json.dumps(_stored(arms), sort_keys=True).encode()):08x}"
+    return checksum(json.dumps(_stored(arms), sort_keys=True))
 
 
 def _load_arms(folder: Path) -> dict[str, Arm]:
     with reading_json(folder / ARMS_FILE, FORMAT, SIZE_LIMIT) as stored:
         arms = {
-            label: Arm(arm["settings"], LEARNERS[arm["learner"]], arm["config"], arm["axis"])
+            label: Arm(arm["settings"], LEARNERS[arm["learner"]], arm["config"], arm["axis"], arm["players"])
             for label, arm in stored["arms"].items()
         }
         for arm in arms.values():
@@ -53,6 +59,8 @@ def _with_earlier_arms(arms: Mapping[str, Arm], folder: Path) -> dict[str, Arm]:
             raise UserError(f"{folder} holds another sweep, with the arm '{label}'. {ELSEWHERE}")
         if arms[label].plan(seed=0) != arm.plan(seed=0):
             raise UserError(f"{folder} holds a sweep in which '{label}' had other settings. {ELSEWHERE}")
+        if changed := [name for name, edition in arms[label].players.items() if arm.players.get(name) != edition]:
+            raise UserError(f"{folder} holds a sweep from before '{changed[0]}' changed. {ELSEWHERE}")
     return {**arms, **earlier}
 
 

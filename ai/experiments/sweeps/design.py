@@ -5,7 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ai.learners.config import Config
@@ -18,8 +18,9 @@ FINAL_GAMES = 500  # fresh ones, on which each run is measured when it has finis
 STEM_LENGTH = 36  # of a run's name, which leaves room for its seed and digest
 
 
-def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode())
+def checksum(text: str) -> str:
+    """Eight hexadecimal digits."""
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,14 @@ class Arm:
     learner: type[Config]
     config: Stored
     axis: str  # the column of the curves that counts its training: games or total_steps
+    players: dict[str, str] = field(default_factory=dict)  # each opponent's and starting bot's edition, by name
     test_every: int | None = 1  # along the axis; 1 keeps every test, and None spreads the config's `tests` evenly
     first_test: int | None = 0  # a regular test that comes sooner than that
 
     @classmethod
-    def of(cls, settings: Settings, config: Config) -> "Arm":
+    def of(cls, settings: Settings, config: Config, players: dict[str, str]) -> "Arm":
         axis = "total_steps" if config.unit == "steps" else "games"
-        return cls(settings.stored(), type(config), config.stored(), axis)
+        return cls(settings.stored(), type(config), config.stored(), axis, players)
 
     @property
     def full_budget(self) -> int:
@@ -50,14 +52,16 @@ class Arm:
         return Plan.of(read_settings(self.settings), config, seed)
 
     def digest(self, seed: int, budget: int) -> str:
-        stored = {
+        stored: Stored = {
             "settings": self.settings,
             "learner": self.learner.learner,
             "config": self._config_for(budget),
             "seed": seed,
             "budget": budget,
         }
-        return f"{_checksum(json.dumps(stored, sort_keys=True)) & 0xFFFF:04x}"
+        if self.players:
+            stored["players"] = self.players
+        return checksum(json.dumps(stored, sort_keys=True))[-4:]
 
     def regular_tests(self, curve: list[dict[str, float]], budget: int) -> list[dict[str, float]]:
         """Without the extra early tests, which would weigh the start of a run more than the rest."""
@@ -77,7 +81,7 @@ def name_stem(text: str) -> str:
     words = re.sub(r",? ", "-", text)
     if len(words) <= STEM_LENGTH and re.fullmatch(r"[\w.=+-]+", words):
         return words
-    return f"{re.sub(r'[^A-Za-z0-9.=+-]', '_', words)[: STEM_LENGTH - 7]}-{_checksum(text) & 0xFFFFFF:06x}"
+    return f"{re.sub(r'[^A-Za-z0-9.=+-]', '_', words)[: STEM_LENGTH - 7]}-{checksum(text)[-6:]}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,22 +1,18 @@
 """Keeps a folder to one sweep, and other people's files in it as they are."""
 
-import contextlib
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
-from ai.experiments.sweeps.design import Part, Trial
+from ai.experiments.out_folder import ELSEWHERE
+from ai.experiments.sweeps.design import Part, Trial, checksum
 from ai.experiments.sweeps.results import CURVES_FILE, RUNS_FILE, Results, load_results
 from game.options.errors import UserError
 from game.options.formatting import quantity
 
 REPORT_FILE = "report.md"
 CHECKSUM_LINE = re.compile(r"\n<!-- checksum (\w+) -->\n")
-ELSEWHERE = "Give another folder with --out."
 
 
 @dataclass(frozen=True)
@@ -31,25 +27,21 @@ class Sweep:
     record: Callable[[], None] = lambda: None  # writes what else the folder needs, once it is locked
 
 
-def _checksum(text: str) -> str:
-    return f"{zlib.crc32(text.encode()):08x}"
-
-
 def with_checksum(report: str) -> str:
     """By which a later sweep can tell that someone has written in the report."""
-    return f"{report}\n<!-- checksum {_checksum(report)} -->\n"
+    return f"{report}\n<!-- checksum {checksum(report)} -->\n"
 
 
 def _is_our_report(sweep: Sweep, path: Path) -> bool:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if line := CHECKSUM_LINE.search(text):
-        return line[1] == _checksum(CHECKSUM_LINE.sub("", text))
+        return line[1] == checksum(CHECKSUM_LINE.sub("", text))
     return text.startswith(sweep.opening)  # release 0.1.0 wrote no checksum
 
 
 def _are_our_curves(path: Path) -> bool:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.readline(100).startswith("run,games,total_steps,")
+        return file.readline(100).replace('"', "").startswith("run,games,total_steps,")
 
 
 def _foreign_files(sweep: Sweep, results: Results, folder: Path) -> Iterator[Path]:
@@ -97,24 +89,10 @@ def open_folder(sweep: Sweep, trials: Sequence[Trial], folder: Path) -> Results:
     """The results so far. Refuses a folder in which `trials` would mislead, or would replace someone's file."""
     results = load_results(folder)
     _check_same_sweep(sweep, results, folder)
-    for path in _foreign_files(sweep, results, folder):
+    if path := next(_foreign_files(sweep, results, folder), None):
         raise UserError(f"This would replace {path}, which is not its own work. Move it, or give another --out.")
     if sweep.equal_budgets:
         _check_same_budget(trials, results, folder)
         for part in sweep.parts:
             _check_equally_trained(part, results, folder)
     return results
-
-
-@contextlib.contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / ".lock")
-    try:
-        lock.acquire(timeout=0)
-    except filelock.Timeout:
-        raise UserError(f"Another study or sweep is writing to {folder}. Wait, or give another --out.") from None
-    try:
-        yield
-    finally:
-        lock.release()

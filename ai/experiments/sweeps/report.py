@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ai.experiments.sweeps.drawing import arms_run, table
 from ai.experiments.sweeps.folder import REPORT_FILE, Sweep, with_checksum
 from ai.experiments.sweeps.results import Results
+from ai.experiments.sweeps.tables import table
 from game.options.errors import UserError
 from game.storage.writing import replacing
 
@@ -24,9 +24,9 @@ def _paragraphs(sweep: Sweep, results: Results, folder: Path) -> Iterator[str]:
         yield "These are in no mean below."
         yield table(("Run", "Why"), failures.items())
     for part in sweep.parts:
-        if arms_run(results, part):
+        if results.arms_run(part):
             yield from sweep.sections(results, part, folder)
-    if missing := [part.title for part in sweep.parts if not arms_run(results, part)]:
+    if missing := [part.title for part in sweep.parts if not results.arms_run(part)]:
         yield "## Not run"
         yield "\n".join(f"- {title}" for title in missing)
 

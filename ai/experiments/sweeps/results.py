@@ -1,24 +1,23 @@
 """A sweep's raw results: `runs.csv` with a row for each run, and `curves.csv` with a row for each test."""
 
-import csv
 from dataclasses import dataclass, field
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from ai.experiments.sweeps.csv_files import Row, read_rows, write_rows
 from ai.experiments.sweeps.design import Part, Trial
 from game.core.kernel import Array
 from game.options.errors import UserError
 from game.storage.formats import check_numbers, opening
-from game.storage.spreadsheet import Text, write_csv
 
-Row = dict[str, Any]
 RUNS_FILE = "runs.csv"
 CURVES_FILE = "curves.csv"
 SIZE_LIMIT = 500_000_000
-TEXT_COLUMNS = ("part", "arm", "run", "state", "reason", "size")
+MEASURES = ("win_rate", "points", "score", "fill")
+CURVE_COLUMNS = ("games", "total_steps", "width", "height", *MEASURES, "steps", "epsilon")
+RUN_NUMBERS = ("seed", "tests", "seconds", *(games + name for games in ("", "own_", "common_") for name in MEASURES))
 
 
 @dataclass
@@ -35,6 +34,9 @@ class Results:
         wanted = (part.name, arm, "finished")
         rows = [row for row in self.runs.values() if (row["part"], row["arm"], row["state"]) == wanted]
         return sorted(rows, key=itemgetter("seed"))  # not as they arrived, which would change the bootstrap
+
+    def arms_run(self, part: Part) -> list[str]:
+        return [arm for arm in part.arms if self.finished(part, arm)]
 
     def finals(self, part: Part, arm: str, column: str) -> Array:
         return np.array([row[column] for row in self.finished(part, arm)])
@@ -62,36 +64,12 @@ class Results:
         """The curves go first: a run counts as done once it is in `runs.csv`."""
         runs = sorted(self.runs.values(), key=itemgetter("part", "arm", "seed"))
         tests = [{"run": row["run"]} | test for row in runs for test in self.curves.get(row["run"], ())]
-        _write(folder / CURVES_FILE, tests)
-        _write(folder / RUNS_FILE, runs)
+        write_rows(folder / CURVES_FILE, tests)
+        write_rows(folder / RUNS_FILE, runs)
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@")):  # a failure's reason may start with any name
-        return Text(value)
-    return f"{value:.10g}" if isinstance(value, float) else value
-
-
-def _write(path: Path, rows: list[Row]) -> None:
-    header = list(dict.fromkeys(name for row in rows for name in row))
-    write_csv(path, header, ([_cell(row.get(name)) for name in header] for row in rows))
-
-
-def _parsed(row: dict[str, str]) -> Row:
-    return {name: cell if name in TEXT_COLUMNS else float(cell) for name, cell in row.items() if cell}
-
-
-def _read(path: Path) -> list[Row]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        try:
-            table = csv.DictReader(file)
-            if "run" not in (table.fieldnames or ()):
-                raise ValueError("it has no column of runs")
-            rows = [_parsed(row) for row in table]
-        except csv.Error as error:
-            raise ValueError(str(error)) from error
-    check_numbers(cell for row in rows for cell in row.values() if isinstance(cell, float))
-    return rows
+def _progress(test: Row) -> tuple[float, float]:
+    return test.get("total_steps", 0), test.get("games", 0)
 
 
 def load_results(folder: Path) -> Results:
@@ -99,14 +77,14 @@ def load_results(folder: Path) -> Results:
     if not (folder / RUNS_FILE).exists():
         return results
     with opening(folder / RUNS_FILE, "sweep's runs file", SIZE_LIMIT):
-        for row in _read(folder / RUNS_FILE):
+        for row in read_rows(folder / RUNS_FILE, RUN_NUMBERS):
             results.runs[row["run"]] = row | {"part": row["part"], "arm": row["arm"], "seed": int(row["seed"])}
         test_counts = {name: row["tests"] for name, row in results.runs.items() if row["state"] == "finished"}
         check_numbers(test_counts.values(), least=1)
     if not test_counts:
         return results
     with opening(folder / CURVES_FILE, "sweep's curves file", SIZE_LIMIT):
-        for row in _read(folder / CURVES_FILE):
+        for row in sorted(read_rows(folder / CURVES_FILE, CURVE_COLUMNS), key=_progress):  # its rows may be sorted
             results.curves.setdefault(row.pop("run"), []).append(row)
         for name, count in test_counts.items():
             if len(results.curves.get(name, ())) != count:

@@ -9,11 +9,12 @@ from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from ai.agents.locations import runs_folder
+from ai.experiments.out_folder import locked
 from ai.experiments.sweeps.design import Trial
-from ai.experiments.sweeps.folder import Sweep, locked, open_folder
+from ai.experiments.sweeps.folder import Sweep, open_folder
 from ai.experiments.sweeps.results import Results
 from ai.experiments.sweeps.trial import Outcome, packed_new_run, run_of, run_trial, run_trial_remotely, unpack
-from ai.experiments.workers import workers
+from ai.experiments.workers import time_left, workers
 from ai.training.interruptions import interruptions
 from game.options.errors import explain
 from game.options.formatting import counted, duration
@@ -36,7 +37,7 @@ def run_trials(
     results = open_folder(sweep, trials, folder)
     if not _still_to_do(trials, results):
         return results, True
-    with locked(folder):
+    with locked(folder, f"Another study or sweep is writing to {folder}. Wait, or give another --out."):
         results = open_folder(sweep, trials, folder)  # another sweep may have added to it before the lock was ours
         sweep.record()
         todo = _still_to_do(trials, results)
@@ -115,8 +116,7 @@ def _with_progress(
     for count, (trial, outcome) in enumerate(outcomes, 1):
         yield trial, outcome
         done += trial.seconds or 1
-        seconds_left = (time.monotonic() - start) * (total - done) / done
-        on_progress(done / total, f"{len(todo) - count} to go, {duration(seconds_left)} left")
+        on_progress(done / total, f"{len(todo) - count} to go, {time_left(start, done / total)}")
 
 
 def _unpack(archive: bytes, trial: Trial) -> None:

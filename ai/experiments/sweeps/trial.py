@@ -9,15 +9,14 @@ import zipfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ai.experiments.sweeps.csv_files import Row
 from ai.experiments.sweeps.design import FINAL_GAMES, Trial
-from ai.experiments.sweeps.results import Row
+from ai.experiments.sweeps.results import CURVE_COLUMNS
 from ai.learners.user_code import allow_code
 from ai.training.launcher import train
 from ai.training.run_folder import Run, create_run
 from game.options.errors import UserError
 from game.storage.writing import drafting
-
-CURVE_COLUMNS = ("games", "total_steps", "width", "height", "win_rate", "points", "score", "fill", "steps", "epsilon")
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from ai.agents.registry import player_edition
 from ai.experiments.sweeps.design import Arm
 from ai.learners.registry import DEFAULT_LEARNER, LEARNERS
 from ai.learners.user_code import allow_code
 from ai.training.plan import Plan
+from ai.training.players import names_to_copy
 from game.core.settings import Settings
 from game.options.errors import UserError, pick, plain
 from game.options.fields import Option, show
@@ -82,10 +84,15 @@ def _label(plan: Plan, values: Values) -> str:
     return ", ".join(words)
 
 
+def _editions(plan: Plan) -> dict[str, str]:
+    """So that runs against a player who has since changed are not taken for this sweep's."""
+    return {name: player_edition(name, plan.settings) for name in names_to_copy(plan)}
+
+
 def make_arms(game: type[Settings], fixed: Values, varied: Mapping[str, Sequence[Any]]) -> dict[str, Arm]:
     """By label. Combinations that differ only in a flag which does nothing for them are one arm."""
-    for name in fixed.keys() & varied.keys():
-        raise UserError(f"{flag_of(name)} is both given and varied. Put all of it in the values after --vary.")
+    if both := sorted(fixed.keys() & varied.keys()):
+        raise UserError(f"{flag_of(both[0])} is both given and varied. Put all of it in the values after --vary.")
     plans: dict[str, Plan] = {}
     idle: dict[str, str] | None = None  # in every arm so far
     for combination in itertools.product(*varied.values()):
@@ -99,7 +106,7 @@ def make_arms(game: type[Settings], fixed: Values, varied: Mapping[str, Sequence
     _check_comparable(plans)
     for plan in plans.values():
         allow_code(plan.config)
-    return {label: Arm.of(plan.settings, plan.config) for label, plan in plans.items()}
+    return {label: Arm.of(plan.settings, plan.config, _editions(plan)) for label, plan in plans.items()}
 
 
 def _check_comparable(plans: Mapping[str, Plan]) -> None:

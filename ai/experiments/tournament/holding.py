@@ -9,18 +9,30 @@ from concurrent.futures import Executor, as_completed
 from pathlib import Path
 from typing import Any
 
-from ai.experiments.tournament.entries import MAX_ENTRIES, find_entries
+from ai.experiments.tournament.entries import MAX_ENTRIES, Entry, find_entries
 from ai.experiments.tournament.playing import FILLER, Job, Result, play_job
 from ai.experiments.tournament.progress import Progress, check_unused, default_folder, keeping_progress
-from ai.experiments.tournament.report import REPORT_FOLDER, standings, write_report
+from ai.experiments.tournament.report import REPORT_FOLDER, write_report
 from ai.experiments.tournament.schedule import Fixture, draw_schedule
+from ai.experiments.tournament.standings import Row, standings
 from ai.experiments.tournament.vetting import Vetted, vet
-from ai.experiments.workers import workers
+from ai.experiments.workers import time_left, workers
 from game.core.settings import Settings
 from game.options.errors import UserError
 from game.options.formatting import counted, duration
 
 OnProgress = Callable[[float, str], None]
+
+
+def _vet_all(executor: Executor, entries: Sequence[Entry], settings: Settings) -> tuple[list[Vetted], list[Row]]:
+    """Those who can play, and the others' names and reasons."""
+    spread = executor.map if any(entry.is_code for entry in entries) else map
+    vetted = list(spread(vet, entries, itertools.repeat(settings)))
+    entrants = [each for each in vetted if not each.entry.refusal]
+    refused = [{"name": each.entry.title, "reason": each.entry.refusal} for each in vetted if each.entry.refusal]
+    if not entrants:
+        raise UserError("No entry can play. " + " ".join(f"{each['name']}: {each['reason']}." for each in refused))
+    return entrants, refused
 
 
 def _fingerprint(settings: Settings, entrants: Sequence[Vetted], fixtures: Sequence[Fixture]) -> str:
@@ -50,13 +62,14 @@ def _play(
     futures = {executor.submit(play_job, job): number for number, job in jobs.items()}
     start = time.monotonic()
     total = sum(costs.values())
+    done = 0.0
     played = {}
     for future in as_completed(futures):
         number = futures[future]
         played[number] = future.result()
         progress.save(number, played[number])
-        share = sum(costs[done] for done in played) / total
-        on_progress(share, f"{duration(max((time.monotonic() - start) * (1 / share - 1), 0))} to go")
+        done += costs[number]
+        on_progress(done / total, time_left(start, done / total))
     return played
 
 
@@ -87,13 +100,7 @@ def hold_tournament(
     if any(entry.is_code for entry in entries):
         tell("Bot files run with your rights: they can read and change whatever you can.")
     with workers(cores, MAX_ENTRIES) as (executor, at_once):
-        vet_all = executor.map if any(entry.is_code for entry in entries) else map
-        vetted = list(vet_all(vet, entries, itertools.repeat(settings)))
-        entrants = [each for each in vetted if not each.entry.refusal]
-        refused = [{"name": each.entry.title, "reason": each.entry.refusal} for each in vetted if each.entry.refusal]
-        if not entrants:
-            raise UserError("No entry can play. " + " ".join(f"{each['name']}: {each['reason']}." for each in refused))
-
+        entrants, refused = _vet_all(executor, entries, settings)
         any_code = any(entrant.entry.is_code for entrant in entrants)
         fixtures = draw_schedule(len(entrants), settings.per_board, seeds, seed, any_code)
         fingerprint = _fingerprint(settings, entrants, fixtures)

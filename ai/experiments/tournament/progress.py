@@ -5,8 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
+from ai.experiments.out_folder import ELSEWHERE, locked
 from ai.experiments.tournament.playing import Result
 from game.options.errors import UserError
 from game.storage.folders import export_path
@@ -15,11 +14,13 @@ from game.storage.writing import delete_folder, delete_stale_drafts, replacing
 
 FORMAT = Format("tournament's progress")
 UNFINISHED = ".unfinished-"  # and then the fingerprint of all that decides the results
-ELSEWHERE = "Give another folder with --out."
 
 
 def check_unused(folder: Path) -> None:
-    if folder.exists() and any(folder.iterdir()) and not any(folder.glob(f"{UNFINISHED}*")):
+    """Hidden files, such as the one that macOS's Finder leaves, do not count."""
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. {ELSEWHERE}")
+    if any(folder.glob("[!.]*")) and not any(folder.glob(f"{UNFINISHED}*")):
         raise UserError(f"{folder} is not empty. {ELSEWHERE}")
 
 
@@ -50,12 +51,7 @@ def keeping_progress(folder: Path, fingerprint: str) -> Iterator[Progress]:
     own = folder / f"{UNFINISHED}{fingerprint}"
     if not own.exists() and any(folder.glob(f"{UNFINISHED}*")):
         raise UserError(f"{folder} holds an unfinished tournament with other entries, code or flags. {ELSEWHERE}")
-    own.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = filelock.FileLock(own / "lock").acquire(timeout=0)
-    except filelock.Timeout:
-        raise UserError(f"This tournament is already being played, in {folder}.") from None
-    with lock:
+    with locked(own, f"This tournament is already being played, in {folder}."):
         yield Progress(own)
     delete_stale_drafts(folder)
     delete_folder(own)

@@ -1,26 +1,20 @@
-"""Tries an entry before it plays: for the tournament, and for its author with `fusefang check`."""
+"""Tries an entry before it plays: whether it loads, and how long its games will take."""
 
 import functools
-import hashlib
 import time
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ai.agents.bot import Bot
-from ai.agents.external import TURN_LIMIT
+from ai.agents.source import code_edition
 from ai.experiments.tournament.entries import Entry
-from ai.experiments.tournament.playing import FILLER, Contestant, Job, play_games, reason_for, seated
-from ai.experiments.tournament.report import fault_list
-from ai.experiments.tournament.schedule import Fixture
+from ai.experiments.tournament.playing import FILLER, Contestant, reason_for, seated
 from game.core.batch import GameBatch
 from game.core.evaluation import play_out
 from game.core.players import Player, Script
 from game.core.rng import game_seeds
 from game.core.settings import Settings
-from game.core.view import WON
 from game.options.errors import UserError
 
 TRIAL_TURNS = 30
@@ -38,15 +32,6 @@ class Vetted:
     edition: str = ""  # changes when the entry does
     load_time: float = 0.0
     game_time: float = SECONDS_PER_REPLAY
-
-
-def _code_edition(path: Path) -> str:
-    """Of the file and the modules that lie beside it."""
-    digest = hashlib.sha256()
-    for module in sorted({path, *path.parent.glob("*.py")}):
-        if module.is_file():
-            digest.update(hashlib.sha256(module.read_bytes()).digest())
-    return digest.hexdigest()
 
 
 @functools.cache
@@ -80,7 +65,7 @@ def _vet_code(entry: Entry, contestant: Contestant, settings: Settings) -> Vette
     load_time = time.perf_counter() - start
     first, *later = _trial_turns(contestant, settings)
     game_time = turns * float(np.mean(later or [0]))
-    return Vetted(entry, None, _code_edition(contestant.path), load_time + first, game_time)
+    return Vetted(entry, None, code_edition(contestant.path), load_time + first, game_time)
 
 
 def vet(entry: Entry, settings: Settings) -> Vetted:
@@ -96,25 +81,3 @@ def vet(entry: Entry, settings: Settings) -> Vetted:
         if entry.path is None:
             raise
         return Vetted(replace(entry, refusal=reason_for(error)))
-
-
-def rehearse(entry: Entry, settings: Settings, seeds: int, seed: int, folder: Path) -> dict[str, Any]:
-    """Plays it against the filler from every seat, just as a tournament would run it."""
-    line_up = (0,) + (1,) * (settings.per_board - 1)
-    fixture = Fixture(line_up, tuple(game_seeds("check", seed, seeds).tolist()))
-    job = Job(settings, fixture, {0: entry, 1: FILLER}, first_game=1, folder=folder)
-    with seated(entry, settings) as player:
-        games = play_games(job, {0: player, 1: Script(settings, FILLER.name)})
-    own = [result for game in games for result in game if result["entrant"] == 0]
-    report = {
-        "name": entry.title,
-        "games": len(own),
-        "wins": sum(result["ending"] == WON for result in own),
-        "score": float(np.mean([result["score"] for result in own])),
-        "missed_turns": sum(result["missed_turns"] for result in own),
-        "faults": fault_list(own),
-        "replays": str(folder),
-    }
-    if isinstance(player, Contestant) and player.bot:
-        report |= {"slowest_turn": player.bot.slowest_turn, "turn_limit": TURN_LIMIT}
-    return report

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ai.experiments.sweeps import running
+from ai.experiments.tournament import holding
 
 
 @pytest.fixture
@@ -16,3 +17,4 @@ def in_process(monkeypatch):
             yield executor, 1
 
     monkeypatch.setattr(running, "workers", one_thread)
+    monkeypatch.setattr(holding, "workers", one_thread)

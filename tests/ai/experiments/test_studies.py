@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from ai.cli.program import build_parser
+from ai.experiments.out_folder import locked
 from ai.experiments.studies.presets import STUDIES, study, trials
 from ai.experiments.studies.snake import draw_figure
-from ai.experiments.sweeps.drawing import colour_of, line_style_of
-from ai.experiments.sweeps.folder import locked
+from ai.experiments.sweeps.figures import colour_of, line_style_of
 from ai.experiments.sweeps.report import write_report
 from ai.experiments.sweeps.results import Results, load_results
 from ai.experiments.sweeps.running import collect, run_trials
@@ -212,7 +212,7 @@ def test_the_other_games_folder_is_left_as_it_is(published):
 
 
 def test_a_second_study_into_a_folder_that_is_in_use_is_refused(tmp_path):
-    with locked(tmp_path):
+    with locked(tmp_path, ""):
         assert "Another study" in refusal(ONE_RUN, tmp_path)
 
 

@@ -12,6 +12,7 @@ from ai.experiments.sweeps.varying import make_arms, read_varied
 from ai.training.metrics import read_metrics
 from ai.training.run_folder import all_runs
 from game.bomberman.settings import Bomberman
+from game.options.errors import UserError
 from game.snake.settings import Snake
 from game.storage.names import file_name
 
@@ -133,6 +134,23 @@ def test_a_method_that_was_edited_is_trained_again(tmp_path, in_process):
         folders.append(report(TINY, "--vary", "exploration", "greedy", method, "--seeds", 1)["report"])
     assert folders[0] != folders[1]
     assert len(all_runs()) == 3
+
+
+def test_an_opponent_that_has_changed_is_met_in_new_runs_and_never_in_the_old_folder(tmp_path):
+    def arms_against(source):
+        (tmp_path / "rival.py").write_text(source)
+        return make_arms(Bomberman, {}, {"opponent": [["scripted"], [str(tmp_path / "rival.py")]]})
+
+    def run_names(arms):
+        return [trial.name for trial in custom_sweep(arms, tmp_path / "new").parts[0].trials(range(1))]
+
+    before = arms_against("def act(observation): return 0")
+    custom_sweep(before, tmp_path / "old").record()
+    (tmp_path / "old/runs.csv").touch()
+    after = arms_against("def act(observation): return 1")
+    assert [old == new for old, new in zip(run_names(before), run_names(after), strict=True)] == [True, False]
+    with pytest.raises(UserError, match=r"before '.*rival\.py' changed"):
+        custom_sweep(after, tmp_path / "old")
 
 
 def test_a_cluster_worker_needs_none_of_the_users_files(tmp_path, monkeypatch):

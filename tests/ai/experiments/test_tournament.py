@@ -1,4 +1,3 @@
-import contextlib
 import csv
 import itertools
 import json
@@ -7,7 +6,6 @@ import os
 import signal
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +13,11 @@ import psutil
 import pytest
 
 from ai.agents.hosting import process as bot_process
-from ai.experiments.tournament import holding, playing
+from ai.experiments.tournament import folders, holding, playing
 from ai.experiments.tournament.entries import find_entries
 from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
 from ai.experiments.tournament.schedule import draw_schedule
+from ai.experiments.tournament.vetting import vet
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 from game.session.replay import load_replay
@@ -27,18 +26,6 @@ from game.session.rerunning import rerun
 from commands import eventually, refusal, report, run, spawn
 
 WAITS = "def act(observation): return 0"
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    """A thread in place of worker processes, which are slow to start."""
-
-    @contextlib.contextmanager
-    def one_thread(*_):
-        with ThreadPoolExecutor(1) as executor:
-            yield executor, 1
-
-    monkeypatch.setattr(holding, "workers", one_thread)
 
 
 def write_files(folder, sources):
@@ -130,6 +117,28 @@ def test_a_folders_entries_are_told_from_their_helpers_and_from_each_other(tmp_p
     assert [entry.title for entry in find_entries(named, Bomberman())] == ["ada/bot.py", "week 2/bot.py"]
     with pytest.raises(UserError, match="entered twice"):
         find_entries([named[0], str(tmp_path / "class")], Bomberman())
+
+
+def test_what_is_handed_in_wrongly_is_listed_with_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "MAX_FILES", 8)
+    sources = dict.fromkeys(["ada/Bot.PY", "ada.zip", "bo.zip", "cy/bot.py.txt", "dee.py.txt", "eve.ipynb"], WAITS)
+    handed_in = write_files(tmp_path / "class", sources | {f"flo/data/{number}": "" for number in range(9)})
+    (handed_in / "gus.py").write_text(WAITS, encoding="utf-16")
+    refusals = {
+        entry.title: vet(entry, Bomberman()).entry.refusal for entry in find_entries([str(handed_in)], Bomberman())
+    }
+    assert refusals.pop("ada/Bot.PY") == ""
+    causes = {
+        "bo.zip": "unzip",
+        "cy/bot.py.txt": "not .py.txt",
+        "dee.py.txt": "not .py.txt",
+        "eve.ipynb": "notebook",
+        "flo": "over 8 files",
+        "gus.py": "UTF-8",
+    }
+    assert refusals.keys() == causes.keys()
+    for title, cause in causes.items():
+        assert cause in refusals[title]
 
 
 def test_too_many_entries_and_mistyped_names_are_refused_at_once(tmp_path, in_process):

@@ -1,8 +1,5 @@
-"""The tables and figures that every sweep's report is made of."""
+"""The figures that every sweep's report is made of."""
 
-import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +8,8 @@ from matplotlib.figure import Figure
 
 from ai.experiments.sweeps.design import Part
 from ai.experiments.sweeps.results import Results
-from ai.experiments.sweeps.statistics import compare_all, standard_error
-from game.core.kernel import Array
-from game.options.formatting import figure, label, quantity
+from ai.experiments.sweeps.statistics import standard_error
+from game.options.formatting import label, quantity
 from game.storage.writing import replacing
 from game.ui.toolkit.plots import thinned
 
@@ -29,36 +25,9 @@ def line_style_of(part: Part, arm: str) -> str:
     return LINE_STYLES[list(part.arms).index(arm) // len(COLOURS) % len(LINE_STYLES)]
 
 
-def arms_run(results: Results, part: Part) -> list[str]:
-    return [arm for arm in part.arms if results.finished(part, arm)]
-
-
-def _cell(value: object) -> str:
-    """A user's text stays text, whatever Markdown would make of it."""
-    return re.sub(r"[\\|<\[*`]", r"\\\g<0>", " ".join(str(value).split()))
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(_cell, row))} |" for row in (header, ["---"] * len(header), *rows))
-
-
-def with_error(values: Array) -> str:
-    error = standard_error(values)
-    return figure(values.mean()) + ("" if math.isnan(error) else f" ({figure(error, abs(values.mean()))})")
-
-
-def comparison_table(title: str, pairs: Mapping[str, Sequence[Array]]) -> str:
-    """A row for each pair of arms' values."""
-    rows = []
-    for name, comparison in zip(pairs, compare_all(list(pairs.values())), strict=True):
-        p_values = ("–" if math.isnan(p) else f"{p:.2g}" for p in (comparison.p, comparison.corrected_p))
-        rows.append([name, figure(comparison.difference), f"{comparison.beats:.2f}", *p_values, comparison.verdict])
-    return table((title, "Difference", "Beats", "p", "Corrected p", "Verdict"), rows)
-
-
 def draw_curves(axes: Axes, results: Results, part: Part, measure: str, smoothing: float) -> None:
     axis = part.axis
-    for arm in arms_run(results, part):
+    for arm in results.arms_run(part):
         colour = colour_of(part, arm)
         x, curves = results.aligned(part, arm, measure)
         runs = [thinned(arm, x, run, smoothing=smoothing) for run in curves]
