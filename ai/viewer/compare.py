@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from ai.training.run_folder import Run, all_runs
 from ai.viewer.examples import example_runs
 from ai.viewer.feed import Feed
-from ai.viewer.run_commands import Troubles, chart_saving, state_colour
-from ai.viewer.side_by_side import SideBySide
+from ai.viewer.polling import PollingScreen
+from ai.viewer.run_commands import chart_saving, state_colour
+from ai.viewer.side_by_side import open_side_by_side
 from ai.viewer.story import curves, facts
 from game.options.errors import UserError
 from game.options.formatting import label
@@ -16,11 +17,10 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.plots import Plot
 from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, MUTED, ROW, SERIES, SMALL, TEXT, TINY
-from game.ui.window import Window, WindowScreen
+from game.ui.window import Window
 
 MOST_SMOOTHING = 0.4  # of a run's length
 
@@ -30,9 +30,7 @@ def _curve_name(feed: Feed) -> str:
     return f"{feed.run.name} ({', '.join(aids)})" if aids else feed.run.name
 
 
-class Compare(WindowScreen):
-    animated = True
-
+class Compare(PollingScreen):
     def __init__(self, window: Window, chosen: Sequence[Run]) -> None:
         super().__init__(window)
         self.feeds = {run: Feed(run, with_weights=False) for run in chosen}
@@ -49,15 +47,8 @@ class Compare(WindowScreen):
         self.smoothing = 0.1
         self.plots: list[Plot] = [curves.comparison({}, self.measure, self.axis, 0)]
         self._plotted: tuple[object, ...] = ()
-        self._troubles = Troubles(window)
 
-    def opened(self) -> None:
-        self.poller = Repeating(self._poll, 0.3)
-
-    def close(self) -> None:
-        self.poller.stop()
-
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         feeds = self.feeds
         more = any(feed.poll() for feed in feeds.values())
         runs = {_curve_name(feed): feed.columns for feed in feeds.values()}
@@ -81,7 +72,7 @@ class Compare(WindowScreen):
     def _side_by_side(self) -> None:
         if len(self.feeds) < 2:
             raise UserError("Tick two runs to see them play side by side.")
-        self.window.open("Loading both", lambda: SideBySide(self.window, list(self.feeds)[:2]))
+        open_side_by_side(self.window, list(self.feeds)[:2])
 
     def commands(self) -> list[Command]:
         return [
@@ -90,9 +81,8 @@ class Compare(WindowScreen):
             *super().commands(),
         ]
 
-    def update(self, seconds: float) -> None:
-        self.poller.check()
-        self._troubles.note(" ".join(feed.trouble for feed in self.feeds.values() if feed.trouble))
+    def trouble(self) -> str:
+        return " ".join(feed.trouble for feed in self.feeds.values() if feed.trouble)
 
     def _measures(self) -> list[str]:
         """The game's own, then whatever else the ticked runs have logged."""

@@ -2,13 +2,17 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from ai.agents.bot import Bot
 from ai.training.launcher import launch
 from ai.training.plan import BUDGET, Plan
 from ai.training.run_folder import Run
 from ai.training.status import ALIVE, Status
 from ai.viewer.examples import is_example
+from ai.viewer.story import glossary
+from game.core.settings import Settings
+from game.session.session import Seat, casual_session
+from game.ui.screens.play import Play
 from game.ui.toolkit.chart import save_chart
 from game.ui.toolkit.dialogs import Prompt, choose_from
 from game.ui.toolkit.plots import Plot
@@ -30,17 +34,11 @@ def state_colour(state: str) -> Colour:
     return STATE_COLOURS.get(state, BAD)
 
 
-@dataclass
-class Troubles:
-    """Tells a feed's trouble when it arises, and not again while it lasts."""
-
-    window: Window
-    told: str = ""
-
-    def note(self, trouble: str) -> None:
-        if trouble and trouble != self.told:
-            self.window.tell(trouble, BAD)
-        self.told = trouble
+def play_against(window: Window, name: str, bot: Bot, board: Settings) -> None:
+    """It takes every other seat, or races the person where each has a board."""
+    rival = Seat(name, bot, glossary.aids_words(bot.aids))
+    seats = [Seat(window.preferences.name), *[rival] * max(board.per_board - 1, 1)]
+    window.open("Setting up the game", lambda: Play(window, casual_session(board, seats)))
 
 
 def train_further(window: Window, run: Run, plan: Plan) -> None:

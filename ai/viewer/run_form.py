@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ai.training.run_folder import Run
 from ai.viewer.draft import Draft
-from ai.viewer.lab.rewards_form import RewardsForm
+from ai.viewer.rewards.screen import RewardsForm
 from ai.viewer.story import glossary
 from ai.viewer.watch import Watch
 from game.options.formatting import label

@@ -10,7 +10,7 @@ from ai.training.status import ALIVE
 from game.core.settings import Settings
 from game.options.formatting import counted
 from game.scores.passing import Passing
-from game.ui.toolkit.dialogs import Dialog
+from game.ui.toolkit.dialogs import Dialog, dismissal
 from game.ui.toolkit.screen import Command, Screen
 from game.ui.window import Window
 
@@ -35,10 +35,10 @@ class TrainingServices:
             timer.daemon = True
             timer.start()
 
-    def training_screen(self, window: Window) -> Screen:
+    def training_screen(self, window: Window, settings: Settings | None = None) -> Screen:
         from ai.viewer.train import Train
 
-        return Train(window, stand_by=self._works_ahead)
+        return Train(window, settings, stand_by=self._works_ahead)
 
     def new_run_screen(self, window: Window, settings: Settings) -> Screen:
         from ai.viewer.draft import Draft
@@ -80,4 +80,4 @@ class TrainingServices:
                 Command("K", "Keep training and quit", quit_),
                 Command("S", "Stop training and quit", stop_and_quit),
             ]
-            window.push(Dialog(window, QUESTION, text, [*answers, Command("Esc", "Stay", lambda: None)]))
+            window.push(Dialog(window, QUESTION, text, [*answers, dismissal("Stay")]))

@@ -6,7 +6,7 @@ from pathlib import Path
 from ai.training.run_folder import Run
 from ai.viewer.feed import Feed
 from ai.viewer.games.playback import Playback
-from ai.viewer.run_commands import Troubles
+from ai.viewer.polling import PollingScreen
 from ai.viewer.story import facts
 from ai.viewer.story.milestones import Milestone
 from ai.viewer.story.show import Show
@@ -16,11 +16,10 @@ from game.ui.board.overlay import Overlay
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import GAP, MUTED, SMALL, STRONG
 from game.ui.toolkit.transport import Transport
-from game.ui.window import Window, WindowScreen
+from game.ui.window import Window
 
 
 class Side:
@@ -50,15 +49,11 @@ class Side:
         board.draw_board(ui, box, self.playback, self.overlay, title)
 
 
-class SideBySide(WindowScreen):
+class SideBySide(PollingScreen):
     animated = True
 
     def __init__(
-        self,
-        window: Window,
-        runs: Sequence[Run],
-        moments: Sequence[Path | None] = (None, None),
-        milestone: Milestone | None = None,
+        self, window: Window, runs: Sequence[Run], moments: Sequence[Path | None], milestone: Milestone | None
     ) -> None:
         """A moment of None follows the newest. With a `milestone`, they are before and after it."""
         super().__init__(window)
@@ -69,21 +64,20 @@ class SideBySide(WindowScreen):
         self._milestone = milestone
         self._moments = list(moments)
         self._numbers = [0, 0]  # the shows', for the games that are playing
-        self._troubles = Troubles(window)
-        while self._poll():
+        while self.poll():
             pass
 
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         more = [side.feed.poll() for side in self.sides]
         return any(more)
 
     def opened(self) -> None:
-        self.poller = Repeating(self._poll, 0.25)
+        super().opened()
         for side in self.sides:
             side.feed.wake = self.poller.wake
 
     def close(self) -> None:
-        self.poller.stop()
+        super().close()
         for side in self.sides:
             side.overlay.choose("")
 
@@ -117,9 +111,11 @@ class SideBySide(WindowScreen):
             *super().commands(),
         ]
 
+    def trouble(self) -> str:
+        return next((side.feed.trouble for side in self.sides if side.feed.trouble), "")
+
     def update(self, seconds: float) -> None:
-        self.poller.check()
-        self._troubles.note(next((side.feed.trouble for side in self.sides if side.feed.trouble), ""))
+        super().update(seconds)
         for side in self.sides:
             side.show.update()
         numbers = [side.show.number for side in self.sides]
@@ -129,7 +125,7 @@ class SideBySide(WindowScreen):
         for side in self.sides:
             if side.playback:
                 side.playback.update(seconds, self.transport.speed, self.transport.paused)
-                side.overlay.update(side.playback.match.settings, side.playback.policy)
+                side.overlay.update(side.playback.policy)
         if self.playbacks and all(playback.finished for playback in self.playbacks):
             self._next_seed()
 
@@ -145,3 +141,12 @@ class SideBySide(WindowScreen):
         for index, half in enumerate(box.columns(1, 1, gap=2 * GAP)):
             self.sides[index].draw(ui, half, f"timeline {index}", titles[index])
         widgets.hint_line(ui, hint)
+
+
+def open_side_by_side(
+    window: Window,
+    runs: Sequence[Run],
+    moments: Sequence[Path | None] = (None, None),
+    milestone: Milestone | None = None,
+) -> None:
+    window.open("Loading both", lambda: SideBySide(window, runs, moments, milestone))

@@ -7,8 +7,9 @@ from ai.training.export import Handicap, export_bot
 from ai.training.launcher import launch
 from ai.training.run_folder import Run
 from ai.viewer.feed import Snapshot
-from ai.viewer.run_commands import Troubles, chart_saving, state_colour, training_commands
-from ai.viewer.side_by_side import SideBySide
+from ai.viewer.polling import PollingScreen
+from ai.viewer.run_commands import chart_saving, play_against, state_colour, training_commands
+from ai.viewer.side_by_side import open_side_by_side
 from ai.viewer.story import facts
 from ai.viewer.story.milestones import Milestone
 from ai.viewer.story.show import first_from, last_by
@@ -22,23 +23,21 @@ from ai.viewer.views.wall_view import WallView
 from game.options.errors import UserError
 from game.session.conditions import Conditions
 from game.session.pace import PACES
-from game.session.session import Seat, casual_session, measured_session
+from game.session.session import measured_session
 from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
+from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from, dismissal
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.screen import Command
 from game.ui.toolkit.theme import BACK, GAP, LINE, MUTED, PANEL, RAISED, SMALL, STRONG, TEXT, TITLE
-from game.ui.window import Window, WindowScreen
+from game.ui.window import Window
 
-POLL = 0.25  # seconds
-FIRST_POLL = 0.04  # until there is something to play
+FIRST_POLL = 0.04  # seconds, until there is something to play
 TAB = 98
 
 
-class Watch(WindowScreen):
+class Watch(PollingScreen):
     animated = True
 
     def __init__(self, window: Window, run: Run) -> None:
@@ -55,19 +54,25 @@ class Watch(WindowScreen):
         self.views: tuple[View, ...] = (self.story, self.wall, self.network, self.details)
         self.view: View = self.story
         self.tour = Tour(not window.preferences.toured, self._note_toured)
-        self._troubles = Troubles(window)
         self._failure = ""
 
+    def poll(self) -> bool:
+        return self.viewing.poll()
+
+    def trouble(self) -> str:
+        return f"{self.feed.trouble} {self.viewing.analysis.trouble}".strip()
+
     def opened(self) -> None:
-        self.poller = Repeating(self.viewing.poll, FIRST_POLL)
+        super().opened()
         self.feed.wake = self.poller.wake
 
     def close(self) -> None:
-        self.poller.stop()
+        super().close()
         self.viewing.overlay.choose("")
 
     def uncover(self) -> None:
         self.viewing.analysis.forget_people()
+        super().uncover()
 
     def _note_toured(self) -> None:
         self.window.preferences.toured = True
@@ -122,10 +127,8 @@ class Watch(WindowScreen):
 
     def _play_it(self) -> None:
         snapshot = self._weights_on_show()
-        board = snapshot.board
-        rivals = [Seat(self.run.name, snapshot.bot)] * max(board.per_board - 1, 1)
-        seats = [Seat(self.window.preferences.name), *rivals]
-        self.window.open("Setting up the game", lambda: Play(self.window, casual_session(board, seats)))
+        assert snapshot.bot
+        play_against(self.window, self.run.name, snapshot.bot, snapshot.board)
 
     def _ask_pace(self) -> None:
         name = self.window.preferences.name
@@ -147,11 +150,11 @@ class Watch(WindowScreen):
     def _before_and_after(self, milestone: Milestone) -> None:
         history = self.feed.history
         moments = (last_by(history, milestone.steps_before), first_from(history, milestone.steps))
-        self.window.open("Loading both", lambda: SideBySide(self.window, (self.run, self.run), moments, milestone))
+        open_side_by_side(self.window, (self.run, self.run), moments, milestone)
 
     def _side_by_side(self) -> None:
         moments = (self.feed.moment or next(iter(self.feed.history), None), None)
-        self.window.open("Loading both", lambda: SideBySide(self.window, (self.run, self.run), moments))
+        open_side_by_side(self.window, (self.run, self.run), moments)
 
     def _save_bot(self) -> None:
         snapshot = self._weights_on_show()
@@ -167,27 +170,25 @@ class Watch(WindowScreen):
         status = self.feed.status
         reason = status.reason if status.state == "failed" else ""
         if reason and reason != self._failure:
-            answers = [Command("Esc", "Leave it", lambda: None)]
+            answers = [dismissal("Leave it")]
             if not self.feed.plan.is_foreign:
                 answers.insert(0, Command("T", "Resume from the last checkpoint", functools.partial(launch, self.run)))
             self.window.push(Dialog(self.window, "Training has failed", reason, answers))
         self._failure = reason
 
     def update(self, seconds: float) -> None:
-        self.poller.check()
+        super().update(seconds)
         is_starting = self.show.snapshot is None and self.feed.status.state in ("starting", "training")
-        self.poller.rest = FIRST_POLL if is_starting else POLL
+        self.poller.rest = FIRST_POLL if is_starting else self.poll_every
         self.view.update(seconds)
-        self._troubles.note(f"{self.feed.trouble} {self.viewing.analysis.trouble}".strip())
         self._tell_of_failure()
 
     def _draw_tabs(self, ui: Ui, box: Box) -> None:
         for view, tab in zip(self.views, box.columns(*[1] * len(self.views), gap=5), strict=True):
             is_open = view is self.view
             ui.explain(tab, view.about)
-            widgets.plate(
-                ui, Spot(view.title, tab, functools.partial(self._open_view, view)), RAISED if is_open else PANEL
-            )
+            spot = Spot(view.title, tab, functools.partial(self._open_view, view), key=view.key)
+            widgets.plate(ui, spot, RAISED if is_open else PANEL)
             inside = tab.inset(7, 0)
             widgets.keycap(ui.canvas, view.key, inside, ui.accent if is_open else LINE, BACK if is_open else TEXT)
             ui.canvas.text(view.title, inside, STRONG._replace(size=14.5), TEXT if is_open else MUTED)
@@ -217,3 +218,7 @@ class Watch(WindowScreen):
         if self.view is self.story:
             self.tour.draw(ui, self.story.places | {"timeline": strip, "views": tabs})
         widgets.hint_line(ui, hint)
+
+
+def open_run(window: Window, run: Run) -> None:
+    window.open("Opening the run", lambda: Watch(window, run))

@@ -12,7 +12,8 @@ from game.core.kernel import Array, Record
 from game.core.settings import Settings
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
-from game.ui.toolkit.grid import Effects, Grid, Pose
+from game.ui.toolkit.grid import Grid
+from game.ui.toolkit.scene import Effects, Pose
 from game.ui.toolkit.theme import BACK, BAD, FAINT, WARN, Colour, Style, mix
 
 Cell = tuple[int, int]

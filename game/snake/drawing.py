@@ -9,7 +9,8 @@ from game.core.kernel import Array, Record
 from game.snake.state import DX, DY, SOLO, Ending, Event, Tile
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas, disc
-from game.ui.toolkit.grid import Effects, Grid
+from game.ui.toolkit.grid import Grid
+from game.ui.toolkit.scene import Effects
 from game.ui.toolkit.theme import BACK, BAD, FAINT, GOOD, WARN, WHITE, Colour, mix
 
 COLOURS: tuple[Colour, ...] = (GOOD, (187, 140, 255), (255, 163, 71), (226, 230, 240))

@@ -18,7 +18,7 @@ from game.ui.input.screen_keyboard import Keyboard
 from game.ui.input.text_input import TextInput
 from game.ui.toolkit import footer
 from game.ui.toolkit.canvas import Canvas, sprite
-from game.ui.toolkit.dialogs import Dialog, Waiting
+from game.ui.toolkit.dialogs import CommandMenu, Waiting
 from game.ui.toolkit.focus import Entry, Focus, Ui
 from game.ui.toolkit.frame import FramePainter
 from game.ui.toolkit.jobs import Meter, in_background, settling_imports
@@ -35,7 +35,6 @@ Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
 REDRAW_EVERY = 0.25  # seconds between drawings of a still screen
 DECORATIONS = 60  # points of the desktop that are left for the title bar and the like
-POINTER_HINT = "Shift with the arrows, or the right stick, moves the pointer."
 
 
 class Services(Protocol):
@@ -47,7 +46,8 @@ class Services(Protocol):
     def work_ahead(self, compile_now: bool) -> None:
         """Lets it start processes that shorten later waits."""
 
-    def training_screen(self, window: "Window") -> Screen: ...
+    def training_screen(self, window: "Window", settings: "Settings | None" = None) -> Screen:
+        """With a new run of these settings ready in its form."""
 
     def new_run_screen(self, window: "Window", settings: "Settings") -> Screen:
         """Starts the usual run under these settings, and shows it."""
@@ -211,10 +211,7 @@ class Window:
 
     def _show_commands(self) -> None:
         if not self.top.modal:
-            commands = [
-                Command("", f"{command.label}  ({command.key})", command.run) for command in self.top.commands()
-            ]
-            self.push(Dialog(self, "Commands", POINTER_HINT, commands))
+            self.push(CommandMenu(self, self.top.commands()))
 
     def _open_keyboard(self, entry: Entry) -> None:
         self.push(Keyboard(self, entry))

@@ -66,7 +66,8 @@ class Person:
         if poller := getattr(self.screen, "poller", None):
             rounds = poller.rounds
             self.until(lambda: poller.wake() or poller.rounds > rounds + 1, each=0)
-        self.until(lambda: all(job.done() for job in getattr(self.screen, "measuring", ())), each=0)
+        if bots := getattr(self.screen, "bots", None):
+            self.until(lambda: bots.is_complete, each=0)
         self.wait(0.6, each=0.1)
 
     def send(self, *events):

@@ -88,10 +88,13 @@ def progress_text(plan: Plan, status: Status, columns: Columns) -> str:
     return " · ".join(words)
 
 
-def aids_text(plan: Plan) -> str:
+def known_aids_text(aids: list[str] | None) -> str:
     """Another program's learner may have help that we cannot see."""
-    aids = aids_of(plan)
     return "aids unknown" if aids is None else glossary.aids_words(tuple(aids))
+
+
+def aids_text(plan: Plan) -> str:
+    return known_aids_text(aids_of(plan))
 
 
 def about_aids(plan: Plan) -> str:

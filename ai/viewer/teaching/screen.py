@@ -10,29 +10,26 @@ from ai.training.run_folder import Run
 from ai.training.status import ALIVE
 from ai.viewer.compare import Compare
 from ai.viewer.feed import Feed
-from ai.viewer.run_commands import Troubles, state_colour
+from ai.viewer.polling import PollingScreen
+from ai.viewer.run_commands import play_against, state_colour
 from ai.viewer.story import facts
 from ai.viewer.story.facts import Columns
 from ai.viewer.teaching.lessons import Lesson, go_on_from, lessons
-from ai.viewer.watch import Watch
+from ai.viewer.watch import open_run
 from game.core.settings import Settings
 from game.options.errors import UserError, plain
 from game.options.formatting import figure
 from game.scores.store import Scores
 from game.session.conditions import describe_settings
-from game.session.session import Seat, casual_session
-from game.ui.screens.play import Play
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.plots import Level, Plot, thinned
 from game.ui.toolkit.screen import Command, Screen, header
 from game.ui.toolkit.theme import BODY, GAP, LABEL, LOGO, MUTED, ROW, SMALL
-from game.ui.window import Window, WindowScreen
+from game.ui.window import Window
 
-POLL = 0.25  # seconds
 ABOUT = "It learns to copy the moves in one person's games, with no aids."
 
 
@@ -58,7 +55,7 @@ def agreement_words(columns: Columns, person: str, settings: Settings) -> list[s
     ]
 
 
-class Teach(WindowScreen):
+class Teach(PollingScreen):
     def __init__(self, window: Window, choices: Sequence[Lesson], lesson: Lesson, teach_now: bool) -> None:
         """It reads games and may start a run, so build it in a job."""
         super().__init__(window)
@@ -67,7 +64,6 @@ class Teach(WindowScreen):
         self.accent = lesson.settings.accent
         self.games = lesson.games()
         self.plots = plots_of({}, lesson.settings)
-        self._troubles = Troubles(window)
         run = lesson.latest_run()
         if teach_now and not shortage(self.games) and not (run and self._is_up_to_date(run)):
             run = lesson.teach()
@@ -79,13 +75,7 @@ class Teach(WindowScreen):
         status = run.status()
         return status.state != "failed" and status.updated > self.lesson.last_played
 
-    def opened(self) -> None:
-        self.poller = Repeating(self._poll, POLL)
-
-    def close(self) -> None:
-        self.poller.stop()
-
-    def _poll(self) -> bool:
+    def poll(self) -> bool:
         if self.feed is None:
             return False
         before = self.feed.columns
@@ -94,10 +84,8 @@ class Teach(WindowScreen):
             self.plots = plots_of(self.feed.columns, self.lesson.settings)
         return more
 
-    def update(self, seconds: float) -> None:
-        self.poller.check()
-        if self.feed:
-            self._troubles.note(self.feed.trouble or self.feed.status.reason)
+    def trouble(self) -> str:
+        return (self.feed.trouble or self.feed.status.reason) if self.feed else ""
 
     def _choose(self, lesson: Lesson) -> None:
         def build() -> Screen:
@@ -114,21 +102,13 @@ class Teach(WindowScreen):
 
         self.window.wait_for("Starting the run", self.lesson.teach, follow)
 
-    def _watch(self, run: Run) -> None:
-        self.window.open("Opening the run", lambda: Watch(self.window, run))
-
     def _check_taught(self, run: Run) -> None:
         if run.status().state in ALIVE:
             raise UserError("It is still learning. That takes only a few seconds.")
 
     def _play(self, run: Run) -> None:
-        def build() -> Screen:
-            settings = self.lesson.settings
-            rivals = [Seat(run.name, load_bot(run.newest), "no aids")] * max(settings.per_board - 1, 1)
-            return Play(self.window, casual_session(settings, [Seat(self.window.preferences.name), *rivals]))
-
         self._check_taught(run)
-        self.window.open("Setting up the game", build)
+        play_against(self.window, run.name, load_bot(run.newest), self.lesson.settings)
 
     def _go_on(self, run: Run) -> None:
         self._check_taught(run)
@@ -138,7 +118,7 @@ class Teach(WindowScreen):
         if self.feed is None:
             return []
         return [
-            Command("W", "Watch it", functools.partial(self._watch, self.feed.run)),
+            Command("W", "Watch it", functools.partial(open_run, self.window, self.feed.run)),
             Command("P", "Play against it", functools.partial(self._play, self.feed.run)),
             Command("G", "Let PPO go on from it", functools.partial(self._go_on, self.feed.run)),
         ]
@@ -169,7 +149,7 @@ class Teach(WindowScreen):
         widgets.choice(ui, bar, "lesson", self.choices, self.lesson, self._choose, _lesson_name)
         if self.feed:
             for place, use in zip(box.cut_bottom(42, GAP).columns(1, 1, 1), self._uses(), strict=True):
-                widgets.button(ui, place, use.label, use.run)
+                widgets.command_button(ui, place, use)
             self._draw_summary(ui, widgets.panel(canvas, box.cut_top(132, GAP)), self.feed)
             draw_charts(ui, list(zip(box.columns(1, 1), self.plots, strict=True)))
         elif advice := shortage(self.games):
@@ -177,7 +157,7 @@ class Teach(WindowScreen):
             widgets.notice(canvas, widgets.panel(canvas, box), "Too few games", advice)
         else:
             room = widgets.panel(canvas, box).centred(520, 170)
-            widgets.button(ui, room.cut_bottom(42).centred(220, 42), "Teach a bot", self._teach, primary=True)
+            widgets.command_button(ui, room.cut_bottom(42).centred(220, 42), self.commands()[0], primary=True)
             widgets.notice(canvas, room, "There are enough games", "It takes a few seconds.")
 
 

@@ -107,6 +107,11 @@ def draw_board(ui: Ui, box: Box, playback: Playback, overlay: Overlay, title: st
     return grid
 
 
+def draw_no_weights(canvas: Canvas, box: Box) -> None:
+    advice = "Another program trains this run, and keeps its network to itself."
+    widgets.notice(canvas, widgets.panel(canvas, box), "No weights here", advice)
+
+
 def draw_waiting(canvas: Canvas, box: Box, feed: Feed) -> None:
     state = feed.status.state
     inside = widgets.panel(canvas, box)

@@ -139,13 +139,7 @@ class NetworkView:
         ui.explain(box, ABOUT_WEIGHTS)
         title = f"What {'map' if is_map else 'unit'} {self.unit + 1} of layer {self.layer + 1} responds to"
         inside = widgets.panel(canvas, box, title)
-        if has_convolutions:
-            method = "Its gradient in this turn" + (", at its brightest cell." if is_map else ".")
-        else:
-            method = "Its weights" + (
-                ", multiplied back through the layers before." if self.layer else " on each input."
-            )
-        canvas.text(method, inside.cut_top(14, 4), SMALL, MUTED)
+        canvas.text(_method_text(has_convolutions, is_map, self.layer), inside.cut_top(14, 4), SMALL, MUTED)
         if not is_map:
             canvas.text(f"now {figure(values[self.unit])}", box.inset(14, 10).cut_top(20), SMALL, MUTED, 1)
         room = inside.inset(0)
@@ -172,8 +166,7 @@ class NetworkView:
             board.draw_waiting(ui.canvas, box, viewing.feed)
             return
         if playback.bot is None:
-            advice = "Another program trains this run, and keeps its network to itself."
-            widgets.notice(ui.canvas, widgets.panel(ui.canvas, box), "No weights to look into", advice)
+            board.draw_no_weights(ui.canvas, box)
             return
         if self._subject is not playback.policy:
             self._subject = playback.policy
@@ -187,16 +180,24 @@ class NetworkView:
         self._draw_weights(ui, weights, playback, playback.bot)
 
 
+def _method_text(has_convolutions: bool, is_map: bool, layer: int) -> str:
+    if is_map:
+        return "Its gradient in this turn, at its brightest cell."
+    if has_convolutions:
+        return "Its gradient in this turn."
+    if layer:
+        return "Its weights, multiplied back through the layers before."
+    return "Its weights on each input."
+
+
 def _paint_enlarged(canvas: Canvas, box: Box, feature_map: Array) -> None:
     caption = box.cut_top(CAPTION)
     rows, columns = feature_map.shape
     cell = min(box.w / columns, box.h / rows)
     place = box.centred(cell * columns, cell * rows)
     caption.cut_left(place.x - caption.x)
-    canvas.text(
-        "the map itself" if feature_map.any() else "the map is silent",
-        caption,
-        TINY,
-        TEXT if feature_map.any() else FAINT,
-    )
+    if feature_map.any():
+        canvas.text("the map itself", caption, TINY, TEXT)
+    else:
+        canvas.text("the map is silent", caption, TINY, FAINT)
     heatmap.draw_heatmap(canvas, place, feature_map / max(float(feature_map.max()), 1e-6), signed=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.focus import Spot, Ui
+from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.screen import Command
 from game.ui.toolkit.theme import BACK, BODY, HEADING, MUTED, SMALL, TEXT, mix
 
@@ -69,7 +69,8 @@ class Tour:
             self.end()
 
     def commands(self) -> list[Command]:
-        return [Command("Enter", "Next", self._next), Command("Esc", "Skip the tour", self.end)]
+        is_last = self.place == len(STOPS) - 1
+        return [Command("Enter", "Done" if is_last else "Next", self._next), Command("Esc", "Skip", self.end)]
 
     def draw(self, ui: Ui, places: Mapping[str, Box]) -> None:
         """The card takes the milestones' place, so that it hides nothing that it speaks of."""
@@ -88,8 +89,6 @@ class Tour:
         canvas.text(stop.title, top, HEADING, TEXT)
         buttons = inside.cut_bottom(28)
         canvas.paragraph(stop.text, inside, BODY, TEXT)
-        is_last = self.place + 1 == len(STOPS)
-        widgets.button(ui, buttons.cut_right(90, 8), "Done" if is_last else "Next", self._next, True, "tour next")
-        skip = buttons.cut_right(90)
-        widgets.plate(ui, Spot("tour skip", skip, self.end))
-        canvas.text("Skip", skip, BODY, MUTED, 0.5)
+        forward, skip = self.commands()
+        widgets.command_button(ui, buttons.cut_right(110, 8), forward, primary=True, name="tour next")
+        widgets.command_button(ui, buttons.cut_right(100), skip, name="tour skip")

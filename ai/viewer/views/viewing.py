@@ -105,7 +105,7 @@ class Viewing:
         self.speed = self.show.hurried_speed(playback.seconds) if hurried else self.transport.speed
         playback.update(seconds, self.speed, self.transport.paused)
         if self.overlay.kind:
-            self.overlay.update(playback.match.settings, playback.policy)
+            self.overlay.update(playback.policy)
         seen_enough = playback.finished and playback.seconds >= show.SHORTEST_GAME
         too_long = hurried and not playback.over and playback.seconds > show.LONGEST_GAME
         if (seen_enough or too_long) and not self.transport.paused:

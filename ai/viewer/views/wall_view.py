@@ -17,7 +17,6 @@ from game.core.rng import fresh_seed
 from game.core.view import PLAYING, WON
 from game.options.formatting import signed
 from game.ui.board.stage import scene_for
-from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Ui
@@ -80,9 +79,8 @@ class Thumbnail:
             canvas.veil(grid.box, BACK, 0.55)
             canvas.outline(grid.box, colour, 1.5)
             style = TITLE._replace(size=min(max(grid.box.h * 0.26, 13), 24))
-            canvas.text(
-                signed(str(batch.scores[self.game, 0])), grid.box, style, colour if ending == WON else TEXT, 0.5
-            )
+            score = signed(str(batch.scores[self.game, 0]))
+            canvas.text(score, grid.box, style, colour if ending == WON else TEXT, 0.5)
         elif batch.seats > 1:
             centre = canvas.pixel(grid.centre(batch.x[self.game, 0], batch.y[self.game, 0]))
             pygame.draw.aacircle(canvas.surface, WHITE, centre, grid.tile * canvas.scale * 0.72, 2)
@@ -233,8 +231,7 @@ class WallView:
     def draw(self, ui: Ui, box: Box) -> None:
         snapshot = self.viewing.show.snapshot
         if snapshot and snapshot.bot is None:
-            advice = "Another program trains this run, and keeps its network to itself."
-            widgets.notice(ui.canvas, widgets.panel(ui.canvas, box), "No weights to play with", advice)
+            board.draw_no_weights(ui.canvas, box)
         elif self.wall is None:
             board.draw_waiting(ui.canvas, box, self.viewing.feed)
         else:

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
 
 import numpy as np
 
@@ -57,32 +56,32 @@ class Overlay:
         self._took = math.inf
         self._generation += 1
 
-    def _work(
-        self,
-        overlay: str,
-        settings: Settings,
-        snapshot: PolicySnapshot,
-        inspectable: InspectablePlayer,
-        generation: int,
-    ) -> Array:
-        if overlay == "value":
-            return overlay_values.tile_values(settings, inspectable, snapshot.state, snapshot.seat)
-        if overlay == "attention":
-            weights = overlay_values.input_weights(inspectable, snapshot.inputs)
-            return overlay_values.on_tiles(inspectable, weights, snapshot.state, snapshot.seat)
+    def _habits_of(self, player: InspectablePlayer, settings: Settings, generation: int) -> overlay_values.Habits:
+        """Visits and deaths come from the same games, so those are kept."""
         kept = self._habits
-        if kept is None or kept[0] != (inspectable, settings):
-            habits = overlay_values.habits(settings, inspectable, wanted=lambda: generation == self._generation)
-            kept = ((inspectable, settings), habits)
-            self._habits = kept if generation == self._generation else None
-        shares: Array = getattr(kept[1], overlay)
-        return np.where(shares > 0, shares, np.nan)
+        if kept and kept[0] == (player, settings):
+            return kept[1]
+        habits = overlay_values.habits(settings, player, wanted=lambda: generation == self._generation)
+        if generation == self._generation:  # else they were cut short
+            self._habits = ((player, settings), habits)
+        return habits
 
-    def _timed(self, *what: Any) -> tuple[Array, float]:
+    def _work(self, kind: str, snapshot: PolicySnapshot, generation: int) -> tuple[Array, float]:
+        """Returns the values, and the seconds of processor time that they took."""
         start = time.thread_time()
-        return self._work(*what), time.thread_time() - start
+        player = snapshot.inspectable
+        assert player
+        if kind == "value":
+            values = overlay_values.tile_values(snapshot.settings, player, snapshot.state, snapshot.seat)
+        elif kind == "attention":
+            weights = overlay_values.input_weights(player, snapshot.inputs)
+            values = overlay_values.on_tiles(player, weights, snapshot.state, snapshot.seat)
+        else:
+            shares = getattr(self._habits_of(player, snapshot.settings, generation), kind)
+            values = np.where(shares > 0, shares, np.nan)
+        return values, time.thread_time() - start
 
-    def update(self, settings: Settings, snapshot: PolicySnapshot | None) -> None:
+    def update(self, snapshot: PolicySnapshot | None) -> None:
         now = time.monotonic()
         if self._job and self._job.done():
             job = self._job
@@ -92,10 +91,10 @@ class Overlay:
         if snapshot is None or snapshot.inspectable is None or self.kind in ("", "arrows"):
             return
         each_turn = self.kind in ("value", "attention")
-        subject = snapshot if each_turn else (snapshot.inspectable, settings)
+        subject = snapshot if each_turn else (snapshot.inspectable, snapshot.settings)
         if self._job is None and subject != self._subject and now >= self._rest_until:
             self._subject = subject
-            work = functools.partial(self._timed, self.kind, settings, snapshot, snapshot.inspectable, self._generation)
+            work = functools.partial(self._work, self.kind, snapshot, self._generation)
             if each_turn and self._took < QUICK:
                 self.values, self._took = work()
             else:
@@ -143,9 +142,8 @@ class Overlay:
             shown = figure if self.kind in ("value", "attention") else "{:.1%}".format
             heatmap.draw_scale(canvas, legend, shown(span[0]), shown(span[1]), width=120)
         else:
-            canvas.text(
-                "Working it out…" if self.values is None else "Nothing to show: it never happened.", legend, TINY, FAINT
-            )
+            reason = "Working it out…" if self.values is None else "Nothing to show: it never happened."
+            canvas.text(reason, legend, TINY, FAINT)
         canvas.paragraph(overlay_values.caption(self.kind, settings), box, SMALL, MUTED)
 
 

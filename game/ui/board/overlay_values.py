@@ -16,7 +16,8 @@ from game.session.replay import Replay
 from game.session.rerunning import ReplayCursor
 
 OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")
-HABIT_GAMES, HABIT_TILES = 200, 60_000  # fewer games where that many boards would have more tiles
+HABIT_GAMES = 200
+HABIT_TILES = 60_000  # fewer games are played where their boards would have more tiles than this
 HABIT_TURNS = 1500  # a game on a large board is followed this far
 
 

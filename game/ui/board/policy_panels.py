@@ -5,7 +5,7 @@ import numpy as np
 from game.core.kernel import Array
 from game.options.formatting import figure
 from game.ui.board import channel_maps
-from game.ui.board.policy_snapshot import PolicySnapshot, Tile, policy_snapshot
+from game.ui.board.policy_snapshot import PolicySnapshot, Tile
 from game.ui.toolkit import heatmap, widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
@@ -27,8 +27,6 @@ from game.ui.toolkit.theme import (
     WHITE,
     mix,
 )
-
-__all__ = ["SIDE", "PolicySnapshot", "draw_action_values", "draw_beside", "draw_observation", "policy_snapshot"]
 
 SIDE = 440  # the width of both panels beside a game
 LEVELS_ON_A_LINE = 7
@@ -142,9 +140,8 @@ def draw_action_values(
             canvas.fill(row.centred(row.w, 14), RAISED, 4)
             canvas.text("masked", row, TINY, FAINT, 0.5)
             continue
-        canvas.text(
-            f"{value:.0%}" if output.as_probabilities else figure(value), row.cut_right(44, 4), LABEL, colour, 1
-        )
+        number = f"{value:.0%}" if output.as_probabilities else figure(value)
+        canvas.text(number, row.cut_right(44, 4), LABEL, colour, 1)
         bar = row.centred(row.w, 12)
         bar.w = 4 + (bar.w - 4) * (value - low) / max(high - low, 1e-9)
         canvas.fill(bar, ui.accent if action == chosen else mix(LINE, ui.accent, 0.25), 4)

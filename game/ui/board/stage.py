@@ -10,7 +10,8 @@ from game.session.match import Match
 from game.ui.board.layout import arrange
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
-from game.ui.toolkit.grid import Grid, Hinting, Pose, Posed, Scene, Themed, Timed
+from game.ui.toolkit.grid import Grid
+from game.ui.toolkit.scene import Hinting, Pose, Posed, Scene, Themed, Timed
 from game.ui.toolkit.theme import FAINT, LINE, MUTED, PANEL, RADIUS, SMALL, STRONG, TEXT, TINY, TITLE, WARN, Colour
 
 ABOUT_LINE = 15

@@ -8,7 +8,7 @@ import math
 
 from game.session.turn_loop import TurnLoop
 from game.ui.toolkit.focus import DIRECTIONS
-from game.ui.toolkit.grid import Pose
+from game.ui.toolkit.scene import Pose
 
 LEAD = 0.4  # tiles; short of the edge by about one frame's travel
 INSIDE = 0.48  # tiles from the middle of a tile, within which a person is seen to be on it

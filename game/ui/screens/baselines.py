@@ -1,7 +1,6 @@
 """People's results beside the bots', the high scores, and the people themselves."""
 
 import functools
-from concurrent.futures import Future
 
 import pygame
 
@@ -19,7 +18,7 @@ from game.ui.screens.record import Record
 from game.ui.screens.replays import watch_saved_game
 from game.ui.screens.set_result import SetResult
 from game.ui.screens.sharing import Merge, ask_to_export, ask_to_report
-from game.ui.screens.standings import draw_standings
+from game.ui.screens.standings import BotStandings, draw_standings
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
@@ -30,7 +29,10 @@ from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BODY, FAINT, GAP, MUTED, ROW, STRONG, TEXT
 from game.ui.window import Window, WindowScreen
 
-PAGES = {"Recorded sets": "set", "High scores": "casual", "People": ""}
+SETS = "Recorded sets"
+HIGH_SCORES = "High scores"
+PEOPLE = "People"
+PAGES = {SETS: "set", HIGH_SCORES: "casual", PEOPLE: ""}  # with the kind of game that each lists
 MOST_IN_A_PICTURE = 60
 NO_SETS = (
     "Choose Record a set: give your name, practise once, then play ten games. Your mean stands here beside every "
@@ -43,15 +45,15 @@ class Baselines(WindowScreen):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.scores = Scores()
-        self.page = next(iter(PAGES))
+        self.page = SETS
         self.conditions: Conditions | None = None
         self.extra: dict[Conditions, list[str]] = {}  # runs that were asked for
-        self.bots: dict[tuple[Conditions, str, int], Future[Standing]] = {}
+        self.bots = BotStandings(window)
         self.uncover()
 
     def uncover(self) -> None:
         self.played = self.scores.conditions_played(PAGES[self.page])
-        self.people = self.scores.people() if self.page == "People" else []
+        self.people = self.scores.people() if self.page == PEOPLE else []
         self.stars = everyones_stars(self.scores) if self.people else {}
         self._choose(self.conditions if self.conditions in self.played else next(iter(self.played), None))
 
@@ -64,30 +66,19 @@ class Baselines(WindowScreen):
         self.best: list[SavedGame] = []
         self.persons: list[Standing] = []
         self.groups: list[Standing] = []
-        self.measuring: list[Future[Standing]] = []
         if conditions is None:
             return
         self.accent = conditions.settings.accent
-        if PAGES[self.page] == "casual":
+        if self.page == HIGH_SCORES:
             self.best = self.scores.high_scores(conditions, 100)
-        elif PAGES[self.page] == "set":
+        elif self.page == SETS:
             self.persons = baselines.recorded(self.scores, conditions)
             self.groups = baselines.groups(self.persons)
         if self.persons:
-            self._measure_bots(conditions)
-
-    def _measure_bots(self, conditions: Conditions) -> None:
-        registry = self.window.services.registry
-        games = baselines.seeds_played(self.persons)
-        for name in usual_bots(registry, conditions.settings) + self.extra.get(conditions, []):
-            if (conditions, name, games) not in self.bots:
-                measure = functools.partial(baselines.bot_standing, registry, name, conditions, games)
-                self.bots[conditions, name, games] = self.window.prepare(measure)
-            self.measuring.append(self.bots[conditions, name, games])
+            self.bots.measure(conditions, self.persons, self.extra.get(conditions, ()))
 
     def standings(self) -> list[Standing]:
-        bots = [job.result() for job in self.measuring if job.done() and not job.exception()]
-        return [*self.groups, *sorted(bots, key=lambda bot: -bot.mean), *self.persons]
+        return [*self.groups, *self.bots.ready(), *self.persons]
 
     def take(self, event: pygame.Event) -> bool:
         if event.type != SCORES_DROPPED:
@@ -96,10 +87,7 @@ class Baselines(WindowScreen):
         return self.window.top.take(event)
 
     def update(self, seconds: float) -> None:
-        for job in self.measuring:
-            if job.done() and job.exception():
-                self.measuring.remove(job)
-                job.result()  # which tells why this bot has no row
+        self.bots.check()
 
     def commands(self) -> list[Command]:
         commands = [
@@ -177,7 +165,7 @@ class Baselines(WindowScreen):
         canvas = ui.canvas
         header(canvas, box, "Baselines", "Games under different rules, boards, opponents or speeds are never pooled.")
         bar = box.cut_top(ROW, GAP)
-        widgets.button(ui, bar.cut_right(140, GAP), "Record a set", self._record, primary=True)
+        widgets.command_button(ui, bar.cut_right(150, GAP), self.commands()[0], primary=True)
         widgets.choice(ui, bar.cut_left(190, GAP), "page", list(PAGES), self.page, self._turn_to)
         if self.conditions:
             widgets.choice(ui, bar, "conditions", self.played, self.conditions, self._choose)
@@ -185,10 +173,10 @@ class Baselines(WindowScreen):
             draw_standings(ui, box, self.standings(), self.conditions.settings.score, open_set=self._open_set)
         elif self.best:
             self._draw_high_scores(ui, widgets.panel(canvas, box))
-        elif self.page == "People" and self.people:
+        elif self.people:
             self._draw_people(ui, widgets.panel(canvas, box))
         else:
-            advice = NO_HIGH_SCORES if self.page == "High scores" else NO_SETS
+            advice = NO_HIGH_SCORES if self.page == HIGH_SCORES else NO_SETS
             widgets.notice(canvas, widgets.panel(canvas, box), "No scores yet", advice)
 
     def _draw_high_scores(self, ui: Ui, room: Box) -> None:

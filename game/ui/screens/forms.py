@@ -31,10 +31,12 @@ class Form:
     ui: Ui
     box: Box
     indent: float = 110
+    row_height: float = ROW
+    row_gap: float = 8
 
     def row(self, title: str) -> Box:
         """Returns the room for the control."""
-        row = self.box.cut_top(ROW, 8)
+        row = self.box.cut_top(self.row_height, self.row_gap)
         self.ui.canvas.text(title, row.cut_left(self.indent), BODY, MUTED)
         return row
 
@@ -70,17 +72,6 @@ class Form:
                 choices = [variant for variant in _variants(settings, name, offered) if possible(variant)] or [settings]
                 text = "–" if name in unused else show(getattr(settings, name))
                 self.choice(label(name).capitalize(), choices, settings, change, functools.partial(_always, text))
-
-    def map(
-        self,
-        settings: Settings,
-        change: Callable[[Settings], object],
-        possible: Callable[[Settings], bool] = lambda _: True,
-    ) -> None:
-        """A row for the shipped maps, if these rules take one."""
-        if offered := tuple(settings.shipped_maps()):
-            choices = [variant for variant in _variants(settings, "map", offered) if possible(variant)] or [settings]
-            self.choice("Map", choices, settings, change, lambda chosen: chosen.map_name)
 
 
 def _always(text: str, settings: Settings) -> str:

@@ -20,6 +20,7 @@ from game.session.turn_loop import Hooks, TurnLoop
 from game.ui.board import policy_panels
 from game.ui.board.controllers import Controllers
 from game.ui.board.overlay import Overlay
+from game.ui.board.policy_snapshot import PolicySnapshot, policy_snapshot
 from game.ui.board.stage import Stage
 from game.ui.board.strides import Strides
 from game.ui.input.controls import describe_controls
@@ -81,7 +82,7 @@ class GameScreen(WindowScreen):
             self._look_up_best()
         self.strides = Strides(self.loop)
         self.save_trouble = ""
-        self.snapshot: policy_panels.PolicySnapshot | None = None
+        self.snapshot: PolicySnapshot | None = None
         self.controllers.release_all()
 
     def _look_up_best(self) -> None:
@@ -251,8 +252,8 @@ class GameScreen(WindowScreen):
         shown = self._shown_player()
         if self.snapshot is None and shown is not None and (match.playing(shown) or self.watched is not None):
             player = self.session.players[shown] if match.playing(shown) else None
-            self.snapshot = policy_panels.policy_snapshot(match, shown, player)
-        self.overlay.update(match.settings, self.snapshot)
+            self.snapshot = policy_snapshot(match, shown, player)
+        self.overlay.update(self.snapshot)
 
     def _shown_player(self) -> int | None:
         if self.watched is not None or not self.overlay.kind:

@@ -141,9 +141,10 @@ class Home(WindowScreen):
             self.summaries = self._summing.result()
 
     def _draw_button(self, ui: Ui, box: Box, command: Command, paint: Callable[[Box], object]) -> None:
-        widgets.plate(ui, Spot(command.label, box, command.run), PANEL)
+        widgets.plate(ui, Spot(command.label, box, command.run, key=command.key), PANEL)
         inside = box.inset(14, 0)
-        widgets.keycap(ui.canvas, command.key, inside.cut_right(22, 8))
+        if ui.device != "gamepad":
+            widgets.keycap(ui.canvas, command.key, inside.cut_right(22, 8))
         paint(inside)
 
     def _draw_quick(self, ui: Ui, kind: type[Settings], box: Box) -> None:

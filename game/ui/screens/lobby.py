@@ -18,6 +18,7 @@ from game.storage.names import tidy_name
 from game.ui.board.stage import Stage
 from game.ui.input.controls import describe_controls
 from game.ui.input.event_queue import MAP_DROPPED
+from game.ui.screens.editor.library import MOST_SEATS
 from game.ui.screens.editor.map_row import MapRow
 from game.ui.screens.editor.screen import MapEditor
 from game.ui.screens.forms import Form, setter
@@ -32,7 +33,6 @@ from game.ui.window import Window, WindowScreen
 
 ABOUT = "Any seat takes a person, a script, a shipped bot or one of your runs. Drop a map's text file here to play it."
 NOBODY = "nobody"
-MOST_SEATS = 4
 FIRST_GAME = next(iter(GAMES.values()))
 RACE_LENGTHS = (100, 250, RACE_STEPS, 1000, 2500)
 
@@ -199,10 +199,10 @@ class Lobby(WindowScreen):
         if not self.settings.has_opponents:
             form.choice("Race length", RACE_LENGTHS, choices.steps, setter(choices, "steps"), "{} steps".format)
         form.choice("Wins needed", range(1, 6), choices.wins, setter(choices, "wins"))
-        start, ladder, editor = box.cut_bottom(42, 8).inset(0, 2).columns(1.2, 1, 1, gap=8)
+        start, ladder, editor = box.cut_bottom(42, 8).inset(0, 2).columns(1, 1, 1, gap=8)
         widgets.button(ui, start, "Start", self._start, primary=True)
-        widgets.button(ui, ladder, "The ladder", self._open_ladder)
-        widgets.button(ui, editor, "Map editor", self._open_editor)
+        for place, command in zip((ladder, editor), self.commands(), strict=False):
+            widgets.command_button(ui, place, command)
         self.preview.draw(ui.canvas, box.inset(0, 4), calm=True)
 
     def _seat_note(self, seat: int) -> str:

@@ -12,6 +12,7 @@ from game.session.conditions import Conditions
 from game.session.pace import TURN_BY_TURN
 from game.session.session import measured_session
 from game.ui.input.controls import describe_controls
+from game.ui.screens.editor.map_row import MapRow
 from game.ui.screens.forms import Form, setter
 from game.ui.screens.play import Play
 from game.ui.screens.set_result import SetResult
@@ -41,6 +42,7 @@ class Record(WindowScreen):
         self.pace = pace
         self.games = games
         self.sizes = sorted({3, 5, 10, 20, 50, games})
+        self._map_row = MapRow()
         self._choose(settings or next(iter(GAMES.values()))())
         self.uncover()
 
@@ -68,7 +70,7 @@ class Record(WindowScreen):
         form.choice("Experience", EXPERIENCE_LEVELS, self.level, setter(self, "level"))
         form.game(type(self.settings), lambda kind: self._choose(kind()))
         form.settings(self.settings, self._choose)
-        form.map(self.settings, self._choose)
+        self._map_row.draw(form, self.settings, self._choose)
         form.pace(self.pace, setter(self, "pace"))
         form.choice("Games", self.sizes, self.games, setter(self, "games"))
         canvas.paragraph(ABOUT_EXPERIENCE, form.box.inset(0, 6), SMALL, MUTED)

@@ -14,6 +14,7 @@ from game.session.session import Seat, SessionSpec, warm_up
 from game.storage.folders import export_path
 from game.ui.board import overlay_values, policy_panels
 from game.ui.board.overlay import Overlay
+from game.ui.board.policy_snapshot import PolicySnapshot, policy_snapshot
 from game.ui.board.stage import Stage
 from game.ui.board.video import export_video
 from game.ui.screens.game_screen import GameScreen
@@ -45,7 +46,7 @@ class ReplayScreen(WindowScreen):
         self.stage = Stage(self.cursor.seek(0))
         self.transport = Transport()
         self.overlay = Overlay()
-        self.snapshot: policy_panels.PolicySnapshot | None = None
+        self.snapshot: PolicySnapshot | None = None
         self.regrets: Future[Array] | None = None
         self.disagreements: Sequence[int] = ()
         registry = window.services.registry
@@ -107,9 +108,8 @@ class ReplayScreen(WindowScreen):
 
     def _next_disagreement(self) -> None:
         if self.disagreements:
-            self.seek(
-                next((turn for turn in self.disagreements if turn > self.cursor.match.turn), self.disagreements[0])
-            )
+            later = [turn for turn in self.disagreements if turn > self.cursor.match.turn]
+            self.seek((later or self.disagreements)[0])
 
     def _next_seat(self) -> None:
         self.player = (self.player + 1) % len(self.replay.setup.names)
@@ -168,14 +168,13 @@ class ReplayScreen(WindowScreen):
         for _ in range(self.transport.turns_due(self.stage.glide)):
             self._step()
         if self.snapshot is None:
-            self.snapshot = policy_panels.policy_snapshot(
-                match, self.player, self.critic if match.playing(self.player) else None
-            )
+            critic = self.critic if match.playing(self.player) else None
+            self.snapshot = policy_snapshot(match, self.player, critic)
         if self.regrets and self.regrets.done():
             job = self.regrets
             self.regrets = None
             self.disagreements = overlay_values.worst_moments(job.result())
-        self.overlay.update(self.settings, self.snapshot)
+        self.overlay.update(self.snapshot)
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas

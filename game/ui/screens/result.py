@@ -143,5 +143,5 @@ class Result(Dialog):
         self._draw_scoreboard(ui, scoreboard)
         for index, answer in enumerate(self.answers):
             row = buttons.cut_top(BUTTON, SPACE)
-            widgets.button(ui, row, answer.label, self._closing(answer).run, index == 0, f"answer {index}")
+            widgets.command_button(ui, row, self._closing(answer), index == 0, f"answer {index}")
         canvas.paragraph(self.text, inside, SMALL, FAINT if self.is_saved else BAD, 0.5)

@@ -4,10 +4,8 @@ import functools
 
 from game.options.formatting import between, counted, figure
 from game.scores import baselines
-from game.scores.baselines import Standing
 from game.scores.store import RecordedSet, Scores
-from game.scores.tables import usual_bots
-from game.ui.screens.standings import draw_standings
+from game.ui.screens.standings import BotStandings, draw_standings
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Ui
@@ -28,29 +26,19 @@ def practice_words(games: int | None) -> str:
 class SetResult(WindowScreen):
     def __init__(self, window: Window, recorded: RecordedSet) -> None:
         super().__init__(window)
-        conditions = self.conditions = recorded.conditions
-        self.accent = conditions.settings.accent
+        self.conditions = recorded.conditions
+        self.accent = self.conditions.settings.accent
         self.person = baselines.set_standing(Scores(), recorded)
-        registry = window.services.registry
-        games = baselines.seeds_played([self.person])
-        self.measuring = [
-            window.prepare(functools.partial(baselines.bot_standing, registry, name, conditions, games))
-            for name in usual_bots(registry, conditions.settings)
-        ]
+        self.bots = BotStandings(window)
+        self.bots.measure(self.conditions, [self.person])
         self.uncover()
 
     def uncover(self) -> None:
         find = functools.partial(self.window.services.passing, self.conditions.settings, self.person.mean)
         self.passing = self.window.prepare(find)
 
-    def bots(self) -> list[Standing]:
-        return [job.result() for job in self.measuring if job.done() and not job.exception()]
-
     def update(self, seconds: float) -> None:
-        for job in self.measuring:
-            if job.done() and job.exception():
-                self.measuring.remove(job)
-                job.result()  # which tells why this bot has no row
+        self.bots.check()
 
     def _train(self) -> None:
         window = self.window
@@ -69,9 +57,9 @@ class SetResult(WindowScreen):
         ]
 
     def place(self) -> str:
-        if not all(job.done() for job in self.measuring):
+        if not self.bots.is_complete:
             return "The bots are playing the same games…"
-        return baselines.place_among(self.person, self.bots())
+        return baselines.place_among(self.person, self.bots.ready())
 
     def training_time(self) -> str:
         if not self.passing.done() or self.passing.exception():
@@ -98,5 +86,5 @@ class SetResult(WindowScreen):
         header(ui.canvas, box, title, str(self.conditions))
         self._draw_summary(ui, widgets.panel(ui.canvas, box.cut_top(156, GAP)).inset(0, 4))
         ui.canvas.text(ABOUT_LEADS, box.cut_bottom(18, 6), SMALL, MUTED)
-        standings = sorted([self.person, *self.bots()], key=lambda standing: -standing.mean)
+        standings = sorted([self.person, *self.bots.ready()], key=lambda standing: -standing.mean)
         draw_standings(ui, box, standings, self.conditions.settings.score, leads_of=self.person)

@@ -13,9 +13,9 @@ from game.ui.input.preferences import CONTROLS, default_keys
 from game.ui.screens.forms import Form, setter
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.dialogs import Dialog
+from game.ui.toolkit.dialogs import Dialog, dismissal
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.screen import Command, header
+from game.ui.toolkit.screen import header
 from game.ui.toolkit.theme import BODY, FAINT, GAP, LABEL, MUTED, ROW, SMALL
 from game.ui.window import Window, WindowScreen
 
@@ -32,9 +32,7 @@ class KeyQuestion(Dialog):
     window: Window
 
     def __init__(self, window: Window, person: int, control: str) -> None:
-        super().__init__(
-            window, "Press a key", f"For player {person + 1}: {control}", [Command("Esc", "Cancel", lambda: None)]
-        )
+        super().__init__(window, "Press a key", f"For player {person + 1}: {control}", [dismissal("Cancel")])
         self.person = person
         self.control = control
 

@@ -19,7 +19,7 @@ from game.storage.folders import export_path
 from game.ui.input.event_queue import SCORES_DROPPED
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from
+from game.ui.toolkit.dialogs import Dialog, Prompt, choose_from, dismissal
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.jobs import Meter
 from game.ui.toolkit.screen import Command, header
@@ -35,7 +35,7 @@ HOW_TO_MERGE = (
 def _save(window: Window, path: Path, write: Callable[[Path], object], meter: Meter | None = None) -> None:
     def say_where(_: object) -> None:
         copy = Command("C", "Copy the path", lambda: pygame.scrap.put_text(str(path)))
-        window.push(Dialog(window, "Saved", str(path), [Command("Esc", "OK", lambda: None), copy]))
+        window.push(Dialog(window, "Saved", str(path), [dismissal("OK"), copy]))
 
     window.wait_for("Saving", lambda: write(path), say_where, meter)
 
@@ -125,12 +125,12 @@ class Merge(WindowScreen):
         if self.job:
             stop = Command("", "Stop and leave", self.window.pop)
             text = "What has been merged stays. The other files can be merged later."
-            self.window.push(Dialog(self.window, "Still merging", text, [Command("Esc", "Stay", lambda: None), stop]))
+            self.window.push(Dialog(self.window, "Still merging", text, [dismissal("Stay"), stop]))
         else:
             self.window.pop()
 
     def commands(self) -> list[Command]:
-        return [Command("P", "Type a path", self._ask_path), Command("Esc", "Back", self._leave)]
+        return [Command("P", "Merge a file or folder…", self._ask_path), Command("Esc", "Back", self._leave)]
 
     def _explain(self, outcome: Outcome) -> None:
         self.window.push(Dialog(self.window, Path(outcome.file).name, outcome.details))
@@ -139,7 +139,7 @@ class Merge(WindowScreen):
         canvas = ui.canvas
         progress = f"Replaying each game to check its score: {counted(len(self.waiting) + 1, 'file')} to go."
         header(canvas, box, "Merge", progress if self.job else "Adds other people's score files to yours.")
-        widgets.button(ui, box.cut_top(ROW, GAP).cut_left(260), "Merge a file or folder…", self._ask_path, primary=True)
+        widgets.command_button(ui, box.cut_top(ROW, GAP).cut_left(260), self.commands()[0], primary=True)
         room = widgets.panel(canvas, box).inset(0, 4)
         if not self.outcomes:
             widgets.notice(canvas, room, "Merging…" if self.job else "Drop files here", HOW_TO_MERGE)

@@ -2,16 +2,20 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 
 from game.options.formatting import between, figure, quantity
-from game.scores.baselines import Standing, lead_over
+from game.scores.baselines import Standing, bot_standing, lead_over, seeds_played
+from game.scores.tables import usual_bots
+from game.session.conditions import Conditions
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.plots import ticks
 from game.ui.toolkit.theme import BODY, FAINT, LABEL, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, TINY
+from game.ui.window import Window
 
 COLOURS = {"group": SERIES[0], "bot": SERIES[1], "person": SERIES[2]}
 COLUMNS = (1.9, 3.4, 0.8, 0.9, 1.6, 3.7)
@@ -19,6 +23,41 @@ COLUMNS_WITH_LEADS = (1.6, 3.1, 0.9, 1.6, 1.7, 3.1)
 ROW = 30
 ROW_GAP = 2
 SCROLL_BAR = 13
+
+
+class BotStandings:
+    """Bots play people's seeds in background jobs. Each bot has a standing once its job is done."""
+
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self._known: dict[tuple[str, Conditions, int], Future[Standing]] = {}
+        self._jobs: list[Future[Standing]] = []
+
+    def measure(self, conditions: Conditions, people: Sequence[Standing], extra: Sequence[str] = ()) -> None:
+        """The usual bots and `extra` take the place of any that were measured before."""
+        registry = self._window.services.registry
+        games = seeds_played(people)
+        subjects = [(name, conditions, games) for name in (*usual_bots(registry, conditions.settings), *extra)]
+        for subject in subjects:
+            if subject not in self._known:
+                self._known[subject] = self._window.prepare(functools.partial(bot_standing, registry, *subject))
+        self._jobs = [self._known[subject] for subject in subjects]
+
+    @property
+    def is_complete(self) -> bool:
+        return all(job.done() for job in self._jobs)
+
+    def ready(self) -> list[Standing]:
+        """The best first."""
+        bots = [job.result() for job in self._jobs if job.done() and not job.exception()]
+        return sorted(bots, key=lambda bot: -bot.mean)
+
+    def check(self) -> None:
+        """Raises, once, the reason why a bot has no standing."""
+        for job in self._jobs:
+            if job.done() and job.exception():
+                self._jobs.remove(job)
+                job.result()
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,15 @@ def _draw_axes(canvas: Canvas, plot: Plot, axes: Axes) -> None:
             labelled_to = x + half
 
 
+def _draw_marks(canvas: Canvas, plot: Plot, axes: Axes) -> None:
+    labelled_to = 0.0
+    for value, name in plot.marks:
+        x = axes.point(value, 0)[0]
+        canvas.fill(Box(x - 0.5, axes.box.y, 1, axes.box.h), LINE)
+        if labelled_to < x < axes.box.right - 30:
+            labelled_to = x + 6 + canvas.text(name, Box(x + 3, axes.box.bottom - 15, 60, 14), TINY, MUTED)
+
+
 def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
     below = np.zeros(1)
     for series in plot.series:
@@ -184,13 +193,8 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
             canvas.dot(row.cut_left(8, 3).centre, 3.5, colour_of(series))
             row.cut_left(canvas.text(series.name, Box(row.x, row.y, 240, row.h), TINY, MUTED), 9)
     axes = Axes.around(plot, _data_area(canvas, plot, box))
-    labelled_to = 0.0
     _draw_axes(canvas, plot, axes)
-    for value, name in plot.marks:
-        x = axes.point(value, 0)[0]
-        canvas.fill(Box(x - 0.5, axes.box.y, 1, axes.box.h), LINE)
-        if labelled_to < x < axes.box.right - 30:
-            labelled_to = x + 6 + canvas.text(name, Box(x + 3, axes.box.bottom - 15, 60, 14), TINY, MUTED)
+    _draw_marks(canvas, plot, axes)
     _draw_series(canvas, plot, axes)
     _draw_levels(canvas, plot, axes)
     _draw_flags(canvas, plot, axes)
@@ -223,9 +227,8 @@ def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = N
     """`moment` is an x to mark on each. What comes after it is faded."""
     canvas = ui.canvas
     for slot, (box, plot) in enumerate(placed):
-        canvas.layer(
-            ("chart", slot), plot, box, BACK, functools.partial(paint_plot, box=box, plot=plot), throttled=True
-        )
+        paint = functools.partial(paint_plot, box=box, plot=plot)
+        canvas.layer(("chart", slot), plot, box, BACK, paint, throttled=True)
     for box, plot in placed:
         ui.explain(box, plot.about)
         if any(len(series.x) for series in plot.series) and (moment is not None or box.has(ui.pointer)):

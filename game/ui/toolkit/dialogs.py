@@ -18,7 +18,15 @@ Choice = TypeVar("Choice")
 WIDTH = 480
 BUTTON = 38
 SPACE = 8
+MOST_ROWS = 9  # of buttons in sight
+COLUMN = 270
 SPOKES = 12
+POINTER_HINT = "Shift with the arrows, or the right stick, moves the pointer."
+
+
+def dismissal(label: str) -> Command:
+    """The answer that only closes its dialog."""
+    return Command("Esc", label, lambda: None)
 
 
 class Dialog(Screen):
@@ -32,7 +40,7 @@ class Dialog(Screen):
         self.title = title
         self.text = text
         self.accent = window.top.accent
-        self.answers = list(answers) or [Command("Esc", "OK", lambda: None)]
+        self.answers = list(answers) or [dismissal("OK")]
 
     def _closing(self, answer: Command) -> Command:
         def run() -> None:
@@ -52,7 +60,7 @@ class Dialog(Screen):
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        shown = min(len(self.answers), 9)
+        shown = min(len(self.answers), MOST_ROWS)
         text_height = len(canvas.lines(self.text, WIDTH - 56)) * BODY.size * LEADING
         gap = 12 if self.text else 0
         card = box.centred(WIDTH, 90 + text_height + gap + self.body_height + shown * (BUTTON + SPACE))
@@ -62,8 +70,26 @@ class Dialog(Screen):
         inside.cut_top(gap)
         self.draw_body(ui, inside.cut_top(self.body_height))
         for index, row in widgets.rows(ui, inside, "answers", len(self.answers), BUTTON, SPACE):
-            answer = self.answers[index]
-            widgets.button(ui, row, answer.label, self._closing(answer).run, name=f"answer {index}")
+            widgets.command_button(ui, row, self._closing(self.answers[index]), name=f"answer {index}")
+
+
+class CommandMenu(Dialog):
+    """All of a screen's commands, in as many columns as show them at once."""
+
+    def __init__(self, window: ScreenStack, commands: Sequence[Command]) -> None:
+        super().__init__(window, "Commands", POINTER_HINT, [command for command in commands if command.key != "Esc"])
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        columns = math.ceil(len(self.answers) / MOST_ROWS)
+        rows = math.ceil(len(self.answers) / columns)
+        card = box.centred(max(WIDTH, 56 + COLUMN * columns), 114 + rows * (BUTTON + SPACE))
+        inside = widgets.card(ui.canvas, card).inset(28, 22)
+        ui.canvas.text(self.title, inside.cut_top(36, 14), TITLE, TEXT, 0.5)
+        ui.canvas.text(self.text, inside.cut_bottom(18), SMALL, MUTED, 0.5)
+        places = inside.columns(*[1] * columns, gap=SPACE)
+        for index, answer in enumerate(self.answers):
+            place = places[index // rows].cut_top(BUTTON, SPACE)
+            widgets.command_button(ui, place, self._closing(answer), name=f"answer {index}")
 
 
 def choose_from(
@@ -76,7 +102,7 @@ def choose_from(
 
 def confirm(window: ScreenStack, title: str, text: str, verb: str, act: Callable[[], object]) -> None:
     """The safe answer has the focus."""
-    window.push(Dialog(window, title, text, [Command("Esc", "Cancel", lambda: None), Command("", verb, act)]))
+    window.push(Dialog(window, title, text, [dismissal("Cancel"), Command("", verb, act)]))
 
 
 class Prompt(Dialog):

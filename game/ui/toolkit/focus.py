@@ -35,6 +35,7 @@ class Spot:
     drags: bool = False
     entry: Entry | None = None
     focusable: bool = True
+    key: str = ""  # that of the command which it stands for, and which the footer then need not show
 
 
 @dataclass

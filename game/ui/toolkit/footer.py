@@ -7,7 +7,7 @@ from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import LEADING, Canvas
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command, Screen
-from game.ui.toolkit.theme import BACK, BODY, GOOD, LABEL, MUTED, SMALL, TEXT, Colour, mix
+from game.ui.toolkit.theme import BACK, BODY, GOOD, MUTED, SMALL, TEXT, Colour, mix
 
 HEIGHT = 42
 SPACING = 16
@@ -16,14 +16,14 @@ SPACING = 16
 def draw_footer(ui: Ui, box: Box, screen: Screen, more: Command) -> None:
     """The way out goes at the right. Commands that do not fit are left to `more`."""
     canvas = ui.canvas
-    commands = _for_gamepad(screen, more) if ui.device == "gamepad" else screen.commands()
+    commands = _for_gamepad(screen, more) if ui.device == "gamepad" else _without_buttons(ui, screen)
     back = screen.back_button if ui.device == "gamepad" else "Esc"
 
     def width(command: Command) -> float:
-        return max(canvas.width(command.key, LABEL) + 12, 22) + 6 + canvas.width(command.label, SMALL) + 1
+        return widgets.keycap_width(canvas, command.key) + 6 + canvas.width(command.label, SMALL) + 1
 
     def draw(command: Command, room: Box) -> None:
-        ui.add(Spot(f"key {command.key}", room.inset(-4, 4), command.run, focusable=False))
+        ui.add(Spot(f"key {command.key}", room.inset(-4, 4), command.run, focusable=False, key=command.key))
         colour = TEXT if room.has(ui.pointer) else MUTED
         widgets.keycap(canvas, command.key, room)
         canvas.text(command.label, room, SMALL, colour)
@@ -38,6 +38,11 @@ def draw_footer(ui: Ui, box: Box, screen: Screen, more: Command) -> None:
         if width(command) > box.w:
             break
         draw(command, box.cut_left(width(command), SPACING))
+
+
+def _without_buttons(ui: Ui, screen: Screen) -> list[Command]:
+    shown = {spot.key for spot in ui.spots}
+    return [command for command in screen.commands() if command.key not in shown]
 
 
 def _for_gamepad(screen: Screen, menu: Command) -> list[Command]:

@@ -7,6 +7,7 @@ from game.ui.toolkit import theme
 from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import LEADING, Canvas
 from game.ui.toolkit.focus import Entry, Scroll, Spot, Ui
+from game.ui.toolkit.screen import Command
 from game.ui.toolkit.theme import (
     BACK,
     BODY,
@@ -56,16 +57,33 @@ def plate(ui: Ui, spot: Spot, colour: Colour = RAISED, rim: Colour | None = None
     return focused
 
 
+def keycap_width(canvas: Canvas, key: str) -> float:
+    return max(canvas.width(key, LABEL) + 12, 22)
+
+
 def keycap(canvas: Canvas, key: str, box: Box, colour: Colour = LINE, text_colour: Colour = TEXT) -> None:
     """Takes its room off the left of `box`."""
-    cap = box.cut_left(max(canvas.width(key, LABEL) + 12, 22), 6)
+    cap = box.cut_left(keycap_width(canvas, key), 6)
     canvas.fill(cap.centred(cap.w, 22), colour, 5)
     canvas.text(key, cap, LABEL, text_colour, 0.5)
 
 
 def button(ui: Ui, box: Box, label: str, press: Callable[[], object], primary: bool = False, name: str = "") -> None:
-    plate(ui, Spot(name or label, box, press), ui.accent if primary else RAISED)
-    ui.canvas.text(label, box.inset(6, 0), STRONG, BACK if primary else TEXT, 0.5)
+    command_button(ui, box, Command("", label, press), primary, name)
+
+
+def command_button(ui: Ui, box: Box, command: Command, primary: bool = False, name: str = "") -> None:
+    """It shows the command's key, if it has one and the person has not taken up a gamepad."""
+    canvas = ui.canvas
+    colour = ui.accent if primary else RAISED
+    text_colour = BACK if primary else TEXT
+    plate(ui, Spot(name or command.label, box, command.run, key=command.key), colour)
+    inside = box.inset(7, 0)
+    if command.key and ui.device != "gamepad":
+        keycap(canvas, command.key, inside, mix(colour, text_colour, 0.14), mix(colour, text_colour, 0.8))
+        if canvas.width(command.label, STRONG) <= 2 * (box.centre[0] - inside.x):
+            inside = box
+    canvas.text(command.label, inside, STRONG, text_colour, 0.5)
 
 
 def choice(

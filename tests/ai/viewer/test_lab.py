@@ -6,7 +6,7 @@ from ai.learners.registry import LEARNERS, learners_for
 from ai.training.launcher import train
 from ai.training.run_folder import all_runs
 from ai.viewer.draft import Draft
-from ai.viewer.lab import shaping
+from ai.viewer.rewards import shaping
 from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
 
@@ -66,7 +66,7 @@ def test_one_key_races_an_experiment_and_the_answer_comes_from_its_runs(person, 
     for variant in EXPERIMENTS[1].variants:
         monkeypatch.setitem(variant.flags, "generations", 2)
         monkeypatch.setitem(variant.flags, "training_games", 20)
-    monkeypatch.setattr("ai.viewer.guided.launch", lambda run, hand_over: None)
+    monkeypatch.setattr("ai.viewer.guided.screen.launch", lambda run, hand_over: None)
     person.press("t", "g")
     person.click("question 2")
     person.press("r")

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol, cast
+from typing import NamedTuple
 
 import pygame
 
@@ -28,7 +28,7 @@ from game.ui.toolkit.box import Box
 from game.ui.toolkit.dialogs import Prompt, choose_from, confirm
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.grid import Grid
-from game.ui.toolkit.screen import Command, Screen, header
+from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BACK, BAD, BODY, GAP, GOOD, LINE, MUTED, RAISED, ROW, SMALL, TEXT, mix
 from game.ui.window import Window, WindowScreen
 
@@ -42,14 +42,16 @@ HOW_TO_DRAW = {
 }
 
 
-class TrainingForm(Protocol):
-    """What the editor needs of the training screen."""
-
-    def choose_settings(self, settings: Settings) -> None: ...
-
-
 def _format(settings: Settings) -> MapFormat:
-    return cast(MapFormat, settings.map_format)
+    assert settings.map_format
+    return settings.map_format
+
+
+class Fault(NamedTuple):
+    """Why a map cannot be played, and the row to blame."""
+
+    reason: str
+    row: int | None
 
 
 class MapEditor(WindowScreen):
@@ -58,7 +60,8 @@ class MapEditor(WindowScreen):
         super().__init__(window)
         self._on_saved = on_saved
         self.grid: Grid | None = None  # where the board was last drawn
-        self._checked: tuple[tuple[Drawing, Settings], tuple[str, int | None]] | None = None
+        self._checked: tuple[Drawing, Settings] | None = None  # what `_fault` was found for
+        self._fault: Fault | None = None
         start: Map = vars(settings)["map"]
         self._begin(library.nearest_with_maps(settings), start, library.saved_maps(_format(settings)).get(start))
 
@@ -85,16 +88,16 @@ class MapEditor(WindowScreen):
             raise fault
         return library.on_map(self.rules, self.sketch.as_map(UNSAVED if self.is_changed else self.name))
 
-    def fault(self) -> tuple[str, int | None]:
-        """Why it cannot be played, if it cannot, and the row to blame."""
+    def fault(self) -> Fault | None:
         subject = (self.sketch.drawing, self.rules)
-        if self._checked is None or self._checked[0] != subject:
+        if subject != self._checked:
+            self._checked = subject
             try:
                 self.game()
-                self._checked = (subject, ("", None))
+                self._fault = None
             except UserError as error:
-                self._checked = (subject, (str(error), getattr(error, "row", None)))
-        return self._checked[1]
+                self._fault = Fault(str(error), getattr(error, "row", None))
+        return self._fault
 
     def _unless_changed(self, act: Callable[[], object]) -> None:
         def discard() -> None:
@@ -138,7 +141,7 @@ class MapEditor(WindowScreen):
         self.path = path
         self.name = path.stem
         self.kept = self.sketch.drawing
-        if self.fault()[0]:
+        if self.fault():
             self.window.tell(f"Saved {self.name}, to finish later.")
         else:
             self.window.tell(f"Saved {self.name}. Play and Train now offer it.")
@@ -168,13 +171,7 @@ class MapEditor(WindowScreen):
 
     def _train(self) -> None:
         settings = self.game()
-
-        def build() -> Screen:
-            screen = self.window.services.training_screen(self.window)
-            cast(TrainingForm, screen).choose_settings(settings)
-            return screen
-
-        self.window.open("Opening Train", build)
+        self.window.open("Opening Train", lambda: self.window.services.training_screen(self.window, settings))
 
     def _test(self) -> None:
         settings = self.game()
@@ -206,7 +203,8 @@ class MapEditor(WindowScreen):
             return True
         if event.type in POINTER_EVENTS:
             is_current = self.grid and (self.grid.columns, self.grid.rows) == self.sketch.size
-            if self.grid and is_current and self.pen.use_mouse(event, self.grid.under(self.window.ui.pointer)):
+            cell = self.grid.under(self.window.ui.pointer) if self.grid and is_current else None
+            if self.pen.use_mouse(event, cell):
                 self.focus.name = BOARD
                 return True
             return False
@@ -252,11 +250,11 @@ class MapEditor(WindowScreen):
             form.choice(key.capitalize(), values, sketch.header(key), functools.partial(sketch.set_header, key))
         if len(games := library.rules_with_maps(type(self.rules))) > 1:
             form.choice("Rules", games, self.rules, setter(self, "rules"), lambda game: vars(game)["rules"])
-        runs = {command.label: command.run for command in self.commands()}
+        commands = {command.label: command for command in self.commands()}
         buttons = box.cut_bottom(4 * (ROW + 8))
         for labels in (("Undo", "Redo"), ("New", "Open", "Save"), ("Train on it", "Test a bot"), ("Play it",)):
             for label, place in zip(labels, buttons.cut_top(ROW, 8).columns(*[1] * len(labels), gap=8), strict=True):
-                widgets.button(ui, place, label, runs[label], primary=label == "Play it")
+                widgets.command_button(ui, place, commands[label], primary=label == "Play it")
 
     def _draw_board(self, ui: Ui, room: Box) -> None:
         canvas = ui.canvas
@@ -265,18 +263,19 @@ class MapEditor(WindowScreen):
         has_focus = ui.add(Spot(BOARD, room))
         canvas.outline(grid.box.inset(-3), mix(BACK, ui.accent, 0.6) if has_focus else LINE, 3)
         tiles.draw_sketch(canvas, grid, self.sketch, self.scene)
-        if (y := self.fault()[1]) is not None:
-            canvas.outline(Box(grid.box.x, grid.cell(0, y).y, grid.box.w, grid.tile), BAD, 2)
+        if (fault := self.fault()) and fault.row is not None:
+            canvas.outline(Box(grid.box.x, grid.cell(0, fault.row).y, grid.box.w, grid.tile), BAD, 2)
         if has_focus or grid.under(ui.pointer):
             for cell in self.sketch.images(self.pen.cell):
                 canvas.outline(grid.cell(*cell), MUTED, 1.5)
             canvas.outline(grid.cell(*self.pen.cell), TEXT, 3)
 
     def _draw_status(self, ui: Ui, box: Box) -> None:
-        reason = self.fault()[0]
+        fault = self.fault()
+        colour = BAD if fault else GOOD
         line = box.cut_top(22, 2)
-        ui.canvas.dot(line.cut_left(10, 8).centre, 4.5, BAD if reason else GOOD)
-        ui.canvas.text(reason or "Ready to play.", line, BODY, BAD if reason else GOOD)
+        ui.canvas.dot(line.cut_left(10, 8).centre, 4.5, colour)
+        ui.canvas.text(fault.reason if fault else "Ready to play.", line, BODY, colour)
         flag = f'--map "{self.path}"' if self.path else "Save it to get its path for --map."
         for text in ui.canvas.lines(flag, box.w, SMALL)[:2]:
             ui.canvas.text(text, box.cut_top(17), SMALL, MUTED)

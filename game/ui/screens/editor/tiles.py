@@ -3,7 +3,8 @@
 from game.ui.screens.editor.sketch import Sketch
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
-from game.ui.toolkit.grid import Grid, Scene
+from game.ui.toolkit.grid import Grid
+from game.ui.toolkit.scene import Scene
 from game.ui.toolkit.theme import BACK, MUTED, RAISED, TEXT, WHITE, Style, mix
 
 FLOORS = (RAISED, mix(RAISED, WHITE, 0.04))

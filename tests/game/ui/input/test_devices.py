@@ -71,10 +71,10 @@ def test_the_mouse_reaches_every_command_on_every_screen(furnished, person):
     person.window.native.size = (960, 600)
     for screen in WAYS:
         go_to(person, screen)
-        commands = person.screen.commands()
-        if hidden := {command.label for command in commands if not person.window.ui.named(f"key {command.key}")}:
+        shown = {spot.key for spot in person.window.ui.spots}
+        if hidden := {command.key for command in person.screen.commands()} - shown:
             person.click("key F1")
-            assert hidden <= {answer.label.split("  (")[0] for answer in person.screen.answers}, screen
+            assert hidden <= {spot.key for spot in person.window.ui.spots}, screen
 
 
 def letter(character):

@@ -72,7 +72,7 @@ def test_a_map_with_a_fault_says_why_and_cannot_be_played(person, editor):
     drag(person, (5, 0), (5, 10))
     assert editor.fault() == ("Walls cut player 3 off from player 1.", 0)
     person.press("p")
-    assert (person.where, person.window.message) == ("MapEditor", editor.fault()[0])
+    assert (person.where, person.window.message) == ("MapEditor", editor.fault().reason)
 
 
 def test_another_map_is_replaced_only_after_asking(person, editor):

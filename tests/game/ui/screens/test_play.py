@@ -166,9 +166,9 @@ def test_a_whole_set_played_by_keys_has_the_same_scores_in_the_database_the_csv_
     person.catch_up()
     assert (person.where, result.person.mean) == ("SetResult", pytest.approx(sum(made) / 10))
     assert result.person.interval[0] < result.person.mean < result.person.interval[1]
-    ahead = sum(bot.mean > result.person.mean for bot in result.bots())
-    assert result.place().startswith(f"Place {ahead + 1} of {len(result.bots()) + 1}")
-    assert all("aids" in bot.note for bot in result.bots() if bot.name != "scripted")
+    ahead = sum(bot.mean > result.person.mean for bot in result.bots.ready())
+    assert result.place().startswith(f"Place {ahead + 1} of {len(result.bots.ready()) + 1}")
+    assert all("aids" in bot.note for bot in result.bots.ready() if bot.name != "scripted")
     assert result.person.practice_games == 1
     person.press("esc", "e")
     person.answer("A spreadsheet, a row for each game (.csv)")

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable
 
 from ai.viewer.draft import Draft
-from ai.viewer.lab import shaping
+from ai.viewer.rewards import shaping
 from ai.viewer.story import glossary
 from game.options.formatting import signed
 from game.ui.toolkit import widgets
@@ -15,7 +15,6 @@ from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT, TINY
 from game.ui.window import Window, WindowScreen
 
-START = "Start and watch"
 TICK = ((0.22, 0.52), (0.42, 0.72), (0.78, 0.3))  # within its box
 
 
@@ -48,7 +47,7 @@ class RewardsForm(WindowScreen):
 
     def commands(self) -> list[Command]:
         return [
-            Command("S", START, self._start),
+            Command("S", "Start and watch", self._start),
             Command("D", "Defaults", self._reset),
             Command("Esc", "Back, keeping these", self.window.pop),
         ]
@@ -101,24 +100,23 @@ class RewardsForm(WindowScreen):
         canvas = ui.canvas
         draft = self.draft
         aids = draft.config().aids(draft.settings)
-        header(
-            canvas, box, "Rewards and senses", f"{draft.settings} · {draft.learner.title} · {glossary.aids_words(aids)}"
-        )
+        about = f"{draft.settings} · {draft.learner.title} · {glossary.aids_words(aids)}"
+        header(canvas, box, "Rewards and senses", about)
         hint = box.cut_bottom(18, 6)
         bar = box.cut_bottom(ROW, GAP)
         left, right = box.columns(1, 1.15)
         events = list(self.weights)
-        for index, row in widgets.rows(
-            ui, widgets.panel(canvas, left, "What it is paid for"), "events", len(events), 58
-        ):
+        room = widgets.panel(canvas, left, "What it is paid for")
+        for index, row in widgets.rows(ui, room, "events", len(events), 58):
             self._draw_event(ui, row, events[index])
         room = widgets.panel(canvas, right, "What it sees")
         if aids:
             canvas.text("Its aids still know the whole board, whatever you hide.", room.cut_bottom(18, 4), SMALL, MUTED)
         for index, row in widgets.rows(ui, room, "channels", len(self.channels), 30, 5):
             self._draw_channel(ui, row, self.channels[index].name, self.channels[index].about)
-        start = bar.cut_right(190, GAP)
-        widgets.button(ui, bar.cut_right(120, GAP), "Defaults", self._reset)
-        widgets.button(ui, start, START, self._start, primary=True)
+        start, reset, _ = self.commands()
+        corner = bar.cut_right(190, GAP)
+        widgets.command_button(ui, bar.cut_right(130, GAP), reset)
+        widgets.command_button(ui, corner, start, primary=True)
         canvas.text(self.flags(), bar, SMALL, MUTED)
         widgets.hint_line(ui, hint, follows_focus=True)

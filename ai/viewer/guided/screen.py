@@ -5,28 +5,28 @@ import functools
 from ai.experiments.guided.questions import EXPERIMENTS, Experiment
 from ai.experiments.guided.races import start_next_race
 from ai.training.launcher import launch
-from ai.training.run_folder import Run
-from ai.viewer.lab.progress import Notebook, Progress
+from ai.viewer.guided.progress import Notebook, Progress
+from ai.viewer.polling import PollingScreen
 from ai.viewer.run_commands import state_colour
 from ai.viewer.run_form import HandOver
-from ai.viewer.side_by_side import SideBySide
-from ai.viewer.watch import Watch
+from ai.viewer.side_by_side import open_side_by_side
+from ai.viewer.watch import open_run
 from game.options.errors import UserError
 from game.options.formatting import counted
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.focus import Spot, Ui
-from game.ui.toolkit.jobs import Repeating
 from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, HEADING, MUTED, RAISED, SERIES, SMALL, STRONG, TEXT, mix
-from game.ui.window import Window, WindowScreen
+from game.ui.window import Window
 
 ABOUT = "Each trains two bots that differ in one thing. The answer comes from your own runs."
-RACE = "race"
 
 
-class Guided(WindowScreen):
+class Guided(PollingScreen):
+    poll_every = 0.5
+
     def __init__(self, window: Window, hand_over: HandOver) -> None:
         super().__init__(window)
         self.notebook = Notebook()
@@ -43,20 +43,8 @@ class Guided(WindowScreen):
         """None for a moment after another experiment is chosen."""
         return self.notebook.progress.get(self.experiment)
 
-    def opened(self) -> None:
-        self.poller = Repeating(self._poll_if_shown, 0.5)
-
-    def _poll_if_shown(self) -> bool:
-        return self in self.window.stack[-1:] and self.notebook.poll()
-
-    def uncover(self) -> None:
-        self.poller.wake()
-
-    def close(self) -> None:
-        self.poller.stop()
-
-    def update(self, seconds: float) -> None:
-        self.poller.check()
+    def poll(self) -> bool:
+        return self.is_shown and self.notebook.poll()
 
     def _choose(self, experiment: Experiment) -> None:
         self.notebook.chosen = experiment
@@ -71,14 +59,11 @@ class Guided(WindowScreen):
         work = functools.partial(start_next_race, self.experiment, start)
         self.window.wait_for("Starting the race", work, lambda _: None)
 
-    def _watch(self, run: Run) -> None:
-        self.window.open("Opening the run", lambda: Watch(self.window, run))
-
     def _side_by_side(self) -> None:
         runs = [entrant.run for entrant in self.progress.shown_race.started] if self.progress else []
         if len(runs) < 2:
             raise UserError("Race them first.")
-        self.window.open("Loading both", lambda: SideBySide(self.window, runs))
+        open_side_by_side(self.window, runs)
 
     def commands(self) -> list[Command]:
         return [
@@ -106,7 +91,7 @@ class Guided(WindowScreen):
             title = "Race another seed" if progress and progress.shown_race.is_finished else "Race them"
         else:
             title = "Racing…"
-        widgets.button(ui, top.cut_right(170, GAP), title, self._race, primary=True, name=RACE)
+        widgets.command_button(ui, top.cut_right(190, GAP), Command("R", title, self._race), primary=True, name="race")
         ui.canvas.text(experiment.question, top, HEADING)
         ui.canvas.paragraph(experiment.method, box, BODY, MUTED)
         box.cut_top(4)
@@ -118,7 +103,9 @@ class Guided(WindowScreen):
             inside = place.inset(12, 0)
             if entrant:
                 state = entrant.status.state
-                widgets.plate(ui, Spot(f"watch {slot + 1}", place, functools.partial(self._watch, entrant.run)))
+                widgets.plate(
+                    ui, Spot(f"watch {slot + 1}", place, functools.partial(open_run, self.window, entrant.run))
+                )
                 ui.explain(place, entrant.status.reason or f"Watch the run {entrant.run.name}.")
                 done = min(entrant.status.spent / entrant.plan.budget, 1)
                 words = state if state in ("finished", "queued", "starting") else f"{state} {done:.0%}"

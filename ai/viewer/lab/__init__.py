@@ -1,1 +1,0 @@
-"""The screens for trying things: guided experiments, and rewards and senses."""
