@@ -128,7 +128,7 @@ class Compare(PollingScreen):
         )
 
     def draw(self, ui: Ui, box: Box) -> None:
-        header(ui.canvas, box, "Compare", f"{self.settings.title} runs. Point at a chart for its values.")
+        header(ui.canvas, box, "Compare", f"{self.settings.title} runs")
         hint = box.cut_bottom(18, 6)
         self._draw_runs(ui, widgets.panel(ui.canvas, box.cut_left(290, GAP), "Runs"))
         self._draw_choices(ui, box.cut_top(ROW, GAP))

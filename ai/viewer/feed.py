@@ -1,6 +1,7 @@
 """Follows a run's folder. `poll` is for a background thread; every attribute is replaced whole, never changed."""
 
 import contextlib
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,6 +36,7 @@ class Snapshot:
     replay: Replay | None = None
 
 
+@functools.lru_cache(maxsize=4096)
 def steps_of(path: Path) -> int:
     return int(path.stem)
 

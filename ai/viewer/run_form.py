@@ -50,31 +50,27 @@ class RunForm(WindowScreen):
         options = list(draft.options().items())
         texts = draft.texts()
         defaults = draft.default_texts()
-        for index, row in widgets.rows(ui, box, "settings", len(options), 32):
+        for index, row in widgets.rows(ui, box, "settings", len(options), 34):
             name, option = options[index]
             text = texts[name]
             fault = forms.fault(name, option, text)
-            ui.explain(row, f"{label(name)}: {fault or option.meaning}")
             canvas.text(label(name), row.cut_left(152), BODY, TEXT if text == defaults[name] else ui.accent)
             forms.control(ui, row.cut_left(180, 14), name, option, text, draft.setter(name))
-            source = "paper" if option.paper else "default"
-            colour = MUTED if option.paper else FAINT
-            row.cut_right(canvas.text(f"{source}: {defaults[name] or 'none'}", row, SMALL, colour, 1), GAP)
-            canvas.text(fault or option.meaning, row, SMALL._replace(size=14), BAD if fault else MUTED)
+            if option.paper or text != defaults[name]:
+                source = "paper" if option.paper else "default"
+                row.cut_right(canvas.text(f"{source}: {defaults[name] or 'none'}", row, SMALL, FAINT, 1), GAP)
+            canvas.two_lines(fault or option.meaning, row, SMALL, BAD if fault else MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
         draft = self.draft
         aids = glossary.aids_words(draft.config().aids(draft.settings))
         header(ui.canvas, box, "New run", f"{draft.settings.title} · {draft.learner.title} · {aids}")
-        hint = box.cut_bottom(18, 6)
         bar = box.cut_top(ROW, GAP)
         start = bar.cut_right(190, GAP)
         rewards = bar.cut_right(190, GAP)
         ui.canvas.text("Name", bar.cut_left(166).inset(14, 0), BODY, MUTED)
         name = bar.cut_left(300)
-        ui.explain(name, "What the run is called, in the list and among the opponents.")
         widgets.text_field(ui, name, "Name", draft.name, forms.setter(draft, "name"), "Leave empty for a numbered one")
-        widgets.button(ui, rewards, "Rewards and senses…", self._open_rewards)
+        widgets.button(ui, rewards, "Rewards and senses", self._open_rewards)
         widgets.button(ui, start, "Start and watch", self._start, primary=True)
         self._draw_settings(ui, widgets.panel(ui.canvas, box).inset(0, 4))
-        widgets.hint_line(ui, hint, follows_focus=True)

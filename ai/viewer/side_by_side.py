@@ -46,7 +46,7 @@ class Side:
         ui.canvas.text(facts.aids_text(feed.plan), top, SMALL, MUTED, 1)
         test = facts.result_at(feed.plan.settings, feed.columns, self.playback.snapshot.steps)
         summary.draw_test(ui, inside, feed.plan, test)
-        board.draw_board(ui, box, self.playback, self.overlay, title)
+        board.BoardPanel(box, self.playback, self.overlay, title).draw(ui)
 
 
 class SideBySide(PollingScreen):

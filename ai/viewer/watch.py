@@ -206,6 +206,9 @@ class Watch(PollingScreen):
         widgets.badge(canvas, progress, feed.status.state, state_colour(feed.status.state))
         canvas.text(facts.progress_text(plan, feed.status, feed.columns), progress, SMALL, MUTED)
 
+    def draw_motion(self, ui: Ui) -> bool:
+        return self.view.draw_motion(ui)
+
     def draw(self, ui: Ui, box: Box) -> None:
         bar = box.cut_top(36, GAP - 2)
         tabs = bar.cut_right(TAB * len(self.views), GAP).inset(0, 2)

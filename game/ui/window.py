@@ -21,7 +21,7 @@ from game.ui.toolkit.canvas import Canvas, sprite
 from game.ui.toolkit.dialogs import CommandMenu, Waiting
 from game.ui.toolkit.focus import Entry, Focus, Ui
 from game.ui.toolkit.frame import FramePainter
-from game.ui.toolkit.jobs import Meter, in_background, settling_imports
+from game.ui.toolkit.jobs import Meter, in_background, making_a_frame, settling_imports
 from game.ui.toolkit.screen import Command, Screen
 from game.ui.toolkit.sound import Speaker
 from game.ui.toolkit.theme import BAD, GOOD, Colour
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 FRAME = 1 / 62  # a little under a sixtieth, since sleeping overshoots
-REDRAW_EVERY = 0.25  # seconds between drawings of a still screen
 DECORATIONS = 60  # points of the desktop that are left for the title bar and the like
 
 
@@ -95,7 +94,7 @@ class Window:
         self._replay_screen = replay_screen
         self._services: Future[Services] | None = None
         self._painter = FramePainter(Command("F1", "More", self._show_commands))
-        self._since_drawn = REDRAW_EVERY  # seconds
+        self._until_redraw = 0.0  # seconds
         self._drawn: Screen | None = None
         if self.preferences.trouble:
             self.tell(self.preferences.trouble, BAD)
@@ -265,7 +264,7 @@ class Window:
         while self.inputs.waiting and self.top is self._drawn:
             event = self.inputs.waiting.popleft()
             top = self.top
-            self._since_drawn = REDRAW_EVERY
+            self._until_redraw = 0.0
             sound = "move"  # if it ends in a message
             with self._explaining():
                 sound = self._handle(event)
@@ -305,7 +304,8 @@ class Window:
         self._painter.paint(self.ui, self.stack)
         self.native.flip()
         self._drawn = screen
-        self._since_drawn = REDRAW_EVERY if self.ui.recover_focus() else 0.0
+        is_unfinished = self.ui.recover_focus() or canvas.has_stale_layers
+        self._until_redraw = 0.0 if is_unfinished else screen.redraw_every
         self._text_input.place(self._typing_area())
 
     def frame(self, seconds: float) -> None:
@@ -314,8 +314,8 @@ class Window:
         with self._explaining():
             self.top.update(seconds)
         self._painter.toast.shown += seconds
-        self._since_drawn += seconds
-        if self._since_drawn >= REDRAW_EVERY or self.top is not self._drawn:
+        self._until_redraw -= seconds
+        if self._until_redraw <= 0 or self.top is not self._drawn:
             self.draw()
         elif self.top.animated:
             self._animate()
@@ -331,7 +331,8 @@ class Window:
         last = time.perf_counter()
         while self.running:
             start = time.perf_counter()
-            self.frame(min(start - last, 0.1))  # after a stall the game waits; it does not race to catch up
+            with making_a_frame():
+                self.frame(min(start - last, 0.1))  # after a stall the game waits; it does not race to catch up
             last = start
             on_frame(time.perf_counter() - start)
             time.sleep(max(start + FRAME - time.perf_counter(), 0.001))

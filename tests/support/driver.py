@@ -7,6 +7,7 @@ import pygame
 from ai.viewer.services import TrainingServices
 from game.ui.launch import prepare_window
 from game.ui.screens.home import Home
+from game.ui.screens.play import quick_game
 
 _NAMED = {"enter": "RETURN", "esc": "ESCAPE", ".": "PERIOD", ",": "COMMA", "-": "MINUS", "+": "EQUALS", "del": "DELETE"}
 
@@ -111,6 +112,15 @@ class Person:
         self.window.open("", lambda: build(self.window))
         self.settle()
         return self.screen
+
+    def start_game(self, kind, names, **asked):
+        play = self.open(lambda window: quick_game(window, kind, asked, names, seed=1))
+        self.until(lambda: play.countdown <= 0 or play.update(1 / 30), each=0)
+        self.window.draw()
+        return play
+
+    def picture(self):
+        return pygame.image.tobytes(self.window.native.get_surface(), "RGB")
 
     def finish_game(self):
         self.until(lambda: self.where == "Result", each=0.1)

@@ -1,4 +1,4 @@
-"""Many games at once, in rows. Each row is one snapshot's, and is stepped as one batch."""
+"""Many games at once."""
 
 import time
 from collections.abc import Sequence
@@ -11,12 +11,15 @@ from game.core.kernel import Array
 from game.core.players import Script
 from game.core.view import PLAYING, WON
 
-STEPPING_SECONDS = 0.002  # of a frame. A slow machine plays the wall more slowly, and keeps its frame rate.
+STEPPING_SECONDS = 0.001  # of a frame. A slow machine plays the wall more slowly, and keeps its frame rate.
+LARGEST_COHORT = 16  # games, so that a large network's turn fits in a frame
 MOST_TURNS_BEHIND = 4
 LINGER = 1.8  # seconds on a finished round
 
 
-class WallRow:
+class Cohort:
+    """Games of one snapshot, which are stepped as one batch."""
+
     def __init__(self, snapshot: Snapshot, seeds: Sequence[int]) -> None:
         assert snapshot.bot
         self.snapshot = snapshot
@@ -55,27 +58,32 @@ class WallRow:
 class Wall:
     """One round: all the games start together, so no weights change within one."""
 
-    def __init__(self, rows: Sequence[WallRow]) -> None:
-        self.rows = rows
+    def __init__(self, cohorts: Sequence[Cohort]) -> None:
+        self.cohorts = cohorts
         self.seconds = 0.0
         self._seconds_over = 0.0
 
     @classmethod
-    def of_one_age(cls, snapshot: Snapshot, count: int, columns: int, seed: int) -> "Wall":
-        seeds = _seeds(seed, count)
-        return cls([WallRow(snapshot, seeds[first : first + columns]) for first in range(0, count, columns)])
+    def of_one_age(cls, snapshot: Snapshot, games: int, seed: int) -> "Wall":
+        seeds = list(range(seed, seed + games))
+        firsts = range(0, games, LARGEST_COHORT)
+        return cls([Cohort(snapshot, seeds[first : first + LARGEST_COHORT]) for first in firsts])
 
     @classmethod
-    def of_ages(cls, snapshots: Sequence[Snapshot], columns: int, seed: int) -> "Wall":
-        """The games in a column start alike."""
-        return cls([WallRow(snapshot, _seeds(seed, columns)) for snapshot in snapshots])
+    def of_ages(cls, snapshots: Sequence[Snapshot], games_each: int, seed: int) -> "Wall":
+        """Each snapshot plays the same seeds."""
+        seeds = list(range(seed, seed + games_each))
+        return cls([Cohort(snapshot, seeds) for snapshot in snapshots])
 
     @property
     def finished(self) -> bool:
         return self._seconds_over >= LINGER
 
     def endings(self) -> Array:
-        return np.concatenate([row.endings for row in self.rows])
+        return np.concatenate([cohort.endings for cohort in self.cohorts])
+
+    def turns(self) -> list[int]:
+        return [turn for cohort in self.cohorts for turn in cohort.batch.states["turn"].tolist()]
 
     def tally(self) -> tuple[int, int, int]:
         """How many games are still going, won and lost."""
@@ -83,33 +91,29 @@ class Wall:
         return int((endings == PLAYING).sum()), int((endings == WON).sum()), int((endings > WON).sum())
 
     def mean_score(self) -> float:
-        return float(np.concatenate([row.scores for row in self.rows]).mean())
+        return float(np.concatenate([cohort.scores for cohort in self.cohorts]).mean())
 
     def step(self) -> None:
-        for row in self.rows:
-            row.step()
+        for cohort in self.cohorts:
+            cohort.step()
 
     def update(self, seconds: float, speed: float) -> None:
         self.seconds += seconds
-        going = [row for row in self.rows if not row.over]
+        going = [cohort for cohort in self.cohorts if not cohort.over]
         if not going:
             self._seconds_over += seconds
             return
-        for row in going:
-            row.turns_due = min(row.turns_due + seconds * row.batch.settings.pace * speed, MOST_TURNS_BEHIND)
+        for cohort in going:
+            cohort.turns_due = min(cohort.turns_due + seconds * cohort.batch.settings.pace * speed, MOST_TURNS_BEHIND)
         deadline = time.perf_counter() + STEPPING_SECONDS
-        while (row := max(going, key=_priority)).turns_due >= 1:
-            row.step()
-            row.turns_due -= 1
-            row.stepped_at = time.perf_counter()
+        while (cohort := max(going, key=_priority)).turns_due >= 1:
+            cohort.step()
+            cohort.turns_due -= 1
+            cohort.stepped_at = time.perf_counter()
             if time.perf_counter() > deadline:
                 break
 
 
-def _seeds(first: int, count: int) -> list[int]:
-    return list(range(first, first + count))
-
-
-def _priority(row: WallRow) -> tuple[bool, float]:
-    """Of the rows with a turn due, the one that has waited longest goes first."""
-    return row.turns_due >= 1, -row.stepped_at
+def _priority(cohort: Cohort) -> tuple[bool, float]:
+    """Of the cohorts with a turn due, the one that has waited longest goes first."""
+    return cohort.turns_due >= 1, -cohort.stepped_at

@@ -81,7 +81,8 @@ class Guided(PollingScreen):
             seeds = self.notebook.seeds_done.get(experiment, 0)
             note = inside.cut_bottom(18)
             ui.canvas.text(experiment.settings.title, note, SMALL, experiment.settings.accent)
-            ui.canvas.text(f"{counted(seeds, 'seed')} run" if seeds else "not yet run", note, SMALL, MUTED, 1)
+            if seeds:
+                ui.canvas.text(f"{counted(seeds, 'seed')} run", note, SMALL, MUTED, 1)
             ui.canvas.paragraph(experiment.question, inside, STRONG)
 
     def _draw_question(self, ui: Ui, box: Box, progress: Progress | None) -> None:

@@ -12,9 +12,10 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command, header
-from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT, TINY
+from game.ui.toolkit.theme import BACK, BODY, FAINT, GAP, LINE, MUTED, ROW, SMALL, STRONG, TEXT
 from game.ui.window import Window, WindowScreen
 
+NEED_RIVALS = ("kill", "win")
 TICK = ((0.22, 0.52), (0.42, 0.72), (0.78, 0.3))  # within its box
 
 
@@ -65,15 +66,14 @@ class RewardsForm(WindowScreen):
         canvas = ui.canvas
         weight = self.weights[event]
         colour = TEXT if weight == self.usual[event] else ui.accent
-        ui.explain(row, "A weight is what the event earns, so a cost is negative. Scores stay the game's own.")
         top = row.cut_top(22, 2)
         canvas.text(event, top.cut_left(70), STRONG, colour)
         canvas.text(signed(f"{weight:g}"), top.cut_right(56), STRONG, colour, 1)
-        canvas.text(f"usually {signed(f'{self.usual[event]:g}')}", top.cut_right(90), SMALL, FAINT, 1)
+        if weight != self.usual[event]:
+            canvas.text(f"usually {signed(f'{self.usual[event]:g}')}", top.cut_right(90), SMALL, FAINT, 1)
         canvas.text(shaping.EVENTS.get(event, ""), top, SMALL, MUTED)
         track = row.cut_top(26).inset(12, 0)
         canvas.fill(track.centred(1.5, 14), FAINT)
-        canvas.text("0", Box(track.centre[0] - 10, track.bottom - 6, 20, 14), TINY, FAINT, 0.5)
         widgets.slider(
             ui,
             track,
@@ -81,12 +81,12 @@ class RewardsForm(WindowScreen):
             shaping.share_of(weight),
             lambda share: self._weigh(event, shaping.weight_at(share)),
             lambda step: self._weigh(event, shaping.stepped(weight, step)),
+            zero=shaping.share_of(0),
         )
 
     def _draw_channel(self, ui: Ui, row: Box, name: str, about: str) -> None:
         canvas = ui.canvas
         is_seen = name not in self.hidden
-        ui.explain(row, f"{name}: {about}")
         widgets.plate(ui, Spot(f"sense {name}", row, functools.partial(self._toggle, name)))
         inside = row.inset(10, 0)
         tick = inside.cut_left(18, 10).centred(18, 18)
@@ -94,7 +94,7 @@ class RewardsForm(WindowScreen):
         if is_seen:
             canvas.line([tick.at(*point) for point in TICK], BACK, 2.2)
         canvas.text(name, inside.cut_left(100, 6), BODY, TEXT if is_seen else MUTED)
-        canvas.text(about if is_seen else "Hidden: always 0, in training and in play.", inside, SMALL, MUTED)
+        canvas.two_lines(about if is_seen else "Hidden: always 0, in training and in play.", inside, SMALL, MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
@@ -102,21 +102,20 @@ class RewardsForm(WindowScreen):
         aids = draft.config().aids(draft.settings)
         about = f"{draft.settings} · {draft.learner.title} · {glossary.aids_words(aids)}"
         header(canvas, box, "Rewards and senses", about)
-        hint = box.cut_bottom(18, 6)
         bar = box.cut_bottom(ROW, GAP)
         left, right = box.columns(1, 1.15)
-        events = list(self.weights)
+        events = [event for event in self.weights if draft.settings.has_opponents or event not in NEED_RIVALS]
         room = widgets.panel(canvas, left, "What it is paid for")
+        canvas.text("A cost is negative. Scores stay the game's own.", room.cut_bottom(18, 4), SMALL, MUTED)
         for index, row in widgets.rows(ui, room, "events", len(events), 58):
             self._draw_event(ui, row, events[index])
         room = widgets.panel(canvas, right, "What it sees")
         if aids:
             canvas.text("Its aids still know the whole board, whatever you hide.", room.cut_bottom(18, 4), SMALL, MUTED)
-        for index, row in widgets.rows(ui, room, "channels", len(self.channels), 30, 5):
+        for index, row in widgets.rows(ui, room, "channels", len(self.channels), 36, 5):
             self._draw_channel(ui, row, self.channels[index].name, self.channels[index].about)
         start, reset, _ = self.commands()
         corner = bar.cut_right(190, GAP)
         widgets.command_button(ui, bar.cut_right(130, GAP), reset)
         widgets.command_button(ui, corner, start, primary=True)
         canvas.text(self.flags(), bar, SMALL, MUTED)
-        widgets.hint_line(ui, hint, follows_focus=True)

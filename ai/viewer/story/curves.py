@@ -14,13 +14,13 @@ from ai.viewer.story.facts import SHARES, Columns, units_per_budget
 from ai.viewer.story.milestones import Milestone, board_areas, board_name, is_thesis_game
 from game.core.kernel import Array
 from game.core.settings import Settings
-from game.options.formatting import figure, label
+from game.options.formatting import label
 from game.scores.baselines import Standing
 from game.ui.toolkit.plots import Level, Plot, thinned
 
 People = Sequence[tuple[str, Standing]]
 AXES = {"games": "games", "steps": "total_steps", "seconds": "seconds"}
-ENDING_SLOTS = (2, 6, 0, 5, 7, 3, 4, 1)  # a win is green
+ENDING_SLOTS = (2, 6, 4, 5, 7, 3, 0, 1)  # a win is green, and neighbours differ in lightness as well as hue
 MOST_PEOPLE = 6
 PLOTS = 4
 
@@ -52,7 +52,7 @@ def person_level(name: str, mean: float, columns: Columns, measure: str, x: Arra
     """With the first test, on the person's board, that was above their mean."""
     ahead = np.flatnonzero((columns[measure] > mean) & on_board)
     if not len(ahead):
-        return Level(f"{name} {figure(mean)}", mean)
+        return Level(f"{name} {facts.measure_text(measure, mean)}", mean)
     return Level(f"passed {name} after {columns['seconds'][ahead[0]]:.0f} s", mean, float(x[ahead[0]]))
 
 

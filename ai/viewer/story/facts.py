@@ -79,6 +79,8 @@ def progress_text(plan: Plan, status: Status, columns: Columns) -> str:
     if status.state == "queued":
         return "waiting for a free core"
     done = spent(plan, status, columns)
+    if status.state == "finished":
+        return f"{quantity(done)} {plan.config.unit} in {duration(status.seconds)}"
     words = [f"{quantity(done)} of {quantity(plan.budget)} {plan.config.unit}"]
     if status.state != "training":
         words.append(f"in {duration(status.seconds)}")

@@ -1,6 +1,7 @@
 """The board of the game on show, with the learner and its window marked."""
 
 import functools
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,10 +18,11 @@ from game.ui.toolkit.box import Box, Point
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.grid import Grid
-from game.ui.toolkit.theme import BACK, BAD, GOOD, HEADING, LABEL, MUTED, STRONG, TEXT, WARN, WHITE, Colour, mix
+from game.ui.toolkit.theme import BACK, BAD, GOOD, HEADING, LABEL, MUTED, PANEL, STRONG, TEXT, WARN, WHITE, Colour, mix
 
 ABOUT = "The tagged player is the network that is learning. It sees the bright part of the board in detail."
 ABOUT_RIVALS = " Its rivals follow a fixed script."
+CORNER = 4  # how far into a panel its rounded corners reach
 TAG_ROOM = 14  # above the board, for the tag of a learner in the top row
 
 
@@ -81,19 +83,41 @@ def _draw_ending(canvas: Canvas, grid: Grid, playback: Playback) -> None:
     canvas.text(text, card, HEADING, TEXT, 0.5)
 
 
-def draw_board(ui: Ui, box: Box, playback: Playback, overlay: Overlay, title: str, speed: float = 0) -> Grid:
-    """`speed` is given when the show has chosen it."""
+@dataclass(frozen=True)
+class BoardPanel:
+    """A view keeps the one that it last drew, to draw its game again when nothing else has changed."""
+
+    box: Box
+    playback: Playback
+    overlay: Overlay
+    title: str
+
+    def draw(self, ui: Ui, speed: float = 0) -> Grid:
+        """`speed` is given when the show has chosen it."""
+        ui.explain(self.box, ABOUT + (ABOUT_RIVALS if self.playback.match.settings.has_opponents else ""))
+        widgets.panel(ui.canvas, self.box)
+        with ui.canvas.clipped(self.box.inset(CORNER)):
+            return _draw_game(ui, self, speed)
+
+    def redraw(self, ui: Ui, speed: float = 0) -> None:
+        with ui.canvas.clipped(self.box.inset(CORNER)):
+            ui.canvas.fill(self.box, PANEL)
+            _draw_game(ui, self, speed)
+
+
+def _draw_game(ui: Ui, panel: BoardPanel, speed: float) -> Grid:
     canvas = ui.canvas
+    playback = panel.playback
+    overlay = panel.overlay
     match = playback.match
     stage = playback.stage
-    ui.explain(box, ABOUT + (ABOUT_RIVALS if match.settings.has_opponents else ""))
-    inside = widgets.panel(canvas, box)
+    inside = widgets.panel_room(panel.box)
     top = inside.cut_top(20, TAG_ROOM)
     score = f"{match.settings.score} {signed(str(match.score(0)))}"
     top.cut_right(max(canvas.text(score, top, STRONG, TEXT, 1), 76), 8)
     if speed >= 2.5 and not playback.over:
         top.cut_right(canvas.text(f"sped up {speed:.0f}×", top, LABEL, WARN, 1), 8)
-    canvas.text(title, top, LABEL, MUTED)
+    canvas.text(panel.title, top, LABEL, MUTED)
     policy = playback.policy
     grid = overlay.draw(canvas, inside, stage, 0, policy, functools.partial(stage.draw, canvas, calm=ui.calm))
     x, y = _gliding_position(playback, ui.calm)

@@ -6,6 +6,7 @@ from ai.viewer.views import board, summary
 from ai.viewer.views.viewing import Viewing
 from game.options.formatting import figure, quantity
 from game.ui.board import policy_panels
+from game.ui.board.policy_snapshot import PolicySnapshot
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.chart import draw_charts
 from game.ui.toolkit.focus import Ui
@@ -35,6 +36,9 @@ class DetailsView:
     def __init__(self, viewing: Viewing) -> None:
         self.viewing = viewing
         self.shows_paper = False
+        self._board: board.BoardPanel | None = None
+        self._turn: PolicySnapshot | None = None  # the one that the panels were last drawn for
+        self._pointing_areas: tuple[Box, ...] = ()  # where pointing marks a tile on the board
 
     def _toggle_paper(self) -> None:
         self.shows_paper = not self.shows_paper
@@ -72,7 +76,10 @@ class DetailsView:
             self._draw_wants(ui, box.cut_right(212, GAP), playback)
         maps = box.cut_right(max(box.w * 0.54, 440), GAP)
         title = summary.moment_text(self.viewing.show) + (", as in training" if playback.exploring else "")
-        grid = board.draw_board(ui, box, playback, self.viewing.overlay, title)
+        self._board = board.BoardPanel(box, playback, self.viewing.overlay, title)
+        self._turn = playback.policy
+        grid = self._board.draw(ui)
+        self._pointing_areas = (maps, grid.box)
         if self.shows_paper and playback.policy.encoding.name != "paper":
             policy_panels.draw_observation(ui, maps, playback.paper, grid, "The paper's inputs, which it is not given")
         else:
@@ -87,6 +94,14 @@ class DetailsView:
         if curves.axis_of(viewing.feed.plan.config) == "steps":
             return snapshot.steps
         return snapshot.bot.spec.games if snapshot.bot else None
+
+    def draw_motion(self, ui: Ui) -> bool:
+        playback = self.viewing.playback
+        is_pointing = any(area.has(ui.pointer) for area in self._pointing_areas)
+        if self._board is None or playback is None or playback.policy is not self._turn or is_pointing:
+            return False
+        self._board.redraw(ui)
+        return True
 
     def draw(self, ui: Ui, box: Box) -> None:
         viewing = self.viewing

@@ -83,6 +83,7 @@ class NetworkView:
         self.unit = 0
         self.activations: list[Array] = []
         self._subject: object = None  # the turn that they are for
+        self._board: board.BoardPanel | None = None
 
     def commands(self) -> list[Command]:
         return [Command("U", "Brightest unit", self._choose_brightest)]
@@ -141,7 +142,7 @@ class NetworkView:
         inside = widgets.panel(canvas, box, title)
         canvas.text(_method_text(has_convolutions, is_map, self.layer), inside.cut_top(14, 4), SMALL, MUTED)
         if not is_map:
-            canvas.text(f"now {figure(values[self.unit])}", box.inset(14, 10).cut_top(20), SMALL, MUTED, 1)
+            canvas.text(f"now {figure(values[self.unit])}", widgets.panel_room(box).cut_top(20), SMALL, MUTED, 1)
         room = inside.inset(0)
         legend = room.cut_bottom(18, 4)
         enlarged = room.cut_bottom(room.h * 0.48, 4) if is_map else None
@@ -159,6 +160,13 @@ class NetworkView:
         subject = (self._subject if has_convolutions or not policy.is_turned else bot, self.layer, self.unit)
         canvas.layer("weights", subject, inside, PANEL, paint, throttled=True)
 
+    def draw_motion(self, ui: Ui) -> bool:
+        playback = self.viewing.playback
+        if self._board is None or playback is None or playback.policy is not self._subject:
+            return False
+        self._board.redraw(ui)
+        return True
+
     def draw(self, ui: Ui, box: Box) -> None:
         viewing = self.viewing
         playback = viewing.playback
@@ -174,7 +182,8 @@ class NetworkView:
             self._choose(min(self.layer, len(self.activations) - 1), self.unit)
         game, layers, weights = box.columns(1, 0.95, 1.3)
         wants = game.cut_bottom(policy_panels.action_values_height(playback.policy), GAP)
-        board.draw_board(ui, game, playback, viewing.overlay, summary.moment_text(viewing.show))
+        self._board = board.BoardPanel(game, playback, viewing.overlay, summary.moment_text(viewing.show))
+        self._board.draw(ui)
         policy_panels.draw_action_values(ui, wants, playback.policy)
         self._draw_layers(ui, layers)
         self._draw_weights(ui, weights, playback, playback.bot)

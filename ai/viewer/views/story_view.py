@@ -32,6 +32,7 @@ class StoryView:
         self.viewing = viewing
         self.choose = choose
         self.places: dict[str, Box] = {}  # where its panels were last drawn, for the tour
+        self._board: board.BoardPanel | None = None
 
     def commands(self) -> list[Command]:
         return []
@@ -77,7 +78,7 @@ class StoryView:
         if not milestones:
             ui.canvas.text("None yet. They appear as its tests show them.", inside.cut_top(22), SMALL, FAINT)
             return
-        ui.canvas.text("choose one to see before and after", box.inset(14, 10).cut_top(20), SMALL, FAINT, 1)
+        ui.canvas.text("choose one to see before and after", widgets.panel_room(box).cut_top(20), SMALL, FAINT, 1)
         for index, row in widgets.rows(ui, inside, "milestones", math.ceil(len(milestones) / 2), MILESTONE_ROW, 2):
             for place, half in enumerate(row.columns(1, 1), 2 * index):
                 if place < len(milestones):
@@ -101,6 +102,17 @@ class StoryView:
             colour = board.ending_colour(self.viewing.feed.plan.settings, game.won) if game.ending else MUTED
             canvas.text(glossary.ending_name(game.ending) or "still going", ending, TINY, colour, 0.5)
 
+    def _hurried_speed(self) -> float:
+        return self.viewing.speed if self.viewing.is_hurried else 0
+
+    def draw_motion(self, ui: Ui) -> bool:
+        if self._board is None:
+            return self.viewing.playback is None
+        if self._board.playback is not self.viewing.playback:
+            return False
+        self._board.redraw(ui, self._hurried_speed())
+        return True
+
     def draw(self, ui: Ui, box: Box) -> None:
         viewing = self.viewing
         left, right = box.columns(1.2 if viewing.aspect > 1.3 else 1, 1)
@@ -113,7 +125,8 @@ class StoryView:
         }
         if playback := viewing.playback:
             title = "The network plays" if playback.bot else "A game from its training"
-            board.draw_board(ui, left, playback, viewing.overlay, title, viewing.speed if viewing.is_hurried else 0)
+            self._board = board.BoardPanel(left, playback, viewing.overlay, title)
+            self._board.draw(ui, self._hurried_speed())
         else:
             board.draw_waiting(ui.canvas, left, viewing.feed)
         self._draw_summary(ui, self.places["summary"])

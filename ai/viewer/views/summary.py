@@ -23,9 +23,9 @@ def moment_text(show: Show) -> str:
 
 def mode_text(show: Show) -> str:
     if show.mode == "held":
-        return "held here · J jumps to now"
+        return "held here"
     if show.is_earlier:
-        return "catching up · J jumps to now"
+        return "catching up with its training"
     return "the newest" if not show.is_behind else "the newest when this game began"
 
 

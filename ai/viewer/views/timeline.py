@@ -11,6 +11,7 @@ from ai.viewer.story.milestones import Milestone
 from ai.viewer.story.show import Show
 from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
+from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.theme import FAINT, LABEL, MUTED, SMALL, WARN
 
@@ -41,6 +42,13 @@ def _neighbour(history: Sequence[Path], now: int, steps: int, direction: int) ->
     return next((path for path in reversed(history) if steps_of(path) < steps), next(iter(history), None))
 
 
+def _draw_snapshots(canvas: Canvas, box: Box, history: Sequence[Path], now: int) -> None:
+    rect = canvas.rect(box)
+    for path in history:
+        x = rect.x + round(share_of(steps_of(path), now) * rect.w)
+        canvas.surface.fill(FAINT, (x, rect.y, max(round(canvas.scale), 1), rect.h))
+
+
 def draw_timeline(ui: Ui, box: Box, name: str, show: Show, choose: Callable[[Milestone], object] | None = None) -> None:
     canvas = ui.canvas
     history = show.feed.history
@@ -52,9 +60,7 @@ def draw_timeline(ui: Ui, box: Box, name: str, show: Show, choose: Callable[[Mil
     canvas.text("untrained", line.cut_left(62), SMALL, MUTED)
     canvas.text(f"now: {age_text(now)}", line.cut_right(112), LABEL, MUTED, 1)
     track = line.inset(8, 0)
-    for path in history:
-        x, y = track.at(share_of(steps_of(path), now), 0.5)
-        canvas.fill(Box(x - 0.5, y + 4, 1, 4), FAINT)
+    _draw_snapshots(canvas, Box(track.x, track.centre[1] + 4, track.w, 4), history, now)
     widgets.slider(
         ui,
         track,

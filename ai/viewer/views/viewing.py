@@ -42,6 +42,8 @@ class View(Protocol):
 
     def draw(self, ui: Ui, box: Box) -> None: ...
 
+    def draw_motion(self, ui: Ui) -> bool: ...
+
 
 class Viewing:
     def __init__(self, run: Run, own_name: str) -> None:

@@ -3,36 +3,30 @@
 import math
 import time
 
-import pygame
-
 from ai.viewer.feed import Snapshot
-from ai.viewer.games.wall import Wall, WallRow
+from ai.viewer.games.wall import Cohort, Wall
 from ai.viewer.story import glossary, show
 from ai.viewer.story.facts import age_text, measure_text, result_at
 from ai.viewer.story.milestones import headline
 from ai.viewer.views import board, summary
+from ai.viewer.views.thumbnail import Thumbnail
 from ai.viewer.views.viewing import Viewing
-from game.core.kernel import Array
 from game.core.rng import fresh_seed
-from game.core.view import PLAYING, WON
-from game.options.formatting import signed
-from game.ui.board.stage import scene_for
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.focus import Ui
-from game.ui.toolkit.grid import Grid
 from game.ui.toolkit.screen import Command
-from game.ui.toolkit.theme import BACK, BAD, GAP, GOOD, LABEL, MUTED, SMALL, STRONG, TEXT, TINY, TITLE, WHITE
+from game.ui.toolkit.theme import BAD, GAP, GOOD, LABEL, MUTED, SMALL, STRONG, TEXT, TINY, TITLE
 
 SIZES = (16, 40, 64)
 FEWEST_ROWS = 4
 ROOM = (1000, 480)  # the shape that the rows are chosen for, in units
-PAINTING_SECONDS = 0.002  # of a frame; boards that have had to wait go first in the next
+PAINTING_SECONDS = 0.0012  # of a frame; boards that have had to wait go first in the next
 LONGEST_ROUND = 14.0  # seconds, while later snapshots are waiting
 LONGEST_ROUND_OF_AGES = 30.0
 AGE_LABELS = 108
 SPACING = 6
-ABOUT = "Each board is a different game, with the learner ringed. A finished one shows its score: green is a win."
+ABOUT = "Each board is a different game. A finished one shows its score: green is a win."
 
 
 def columns_for(count: int, aspect: float, whole_rows: bool) -> int:
@@ -47,45 +41,6 @@ def columns_for(count: int, aspect: float, whole_rows: bool) -> int:
     return max(range(1, count // FEWEST_ROWS + 1), key=merit)
 
 
-class Thumbnail:
-    """One game's picture, which is painted again only when the game has moved on."""
-
-    def __init__(self, row: WallRow, game: int) -> None:
-        self.row = row
-        self.game = game
-        self.canvas: Canvas | None = None
-        self.painted_at = 0.0
-        self._painted_turn = -1
-        self._scene = scene_for(row.batch.settings, 0)
-
-    def is_stale(self, turns: Array, size: tuple[int, int]) -> bool:
-        return self.canvas is None or self.canvas.surface.size != size or turns[self.game] != self._painted_turn
-
-    def paint(self, screen: Canvas, size: tuple[int, int]) -> None:
-        if self.canvas is None or self.canvas.surface.size != size:
-            self.canvas = Canvas(pygame.Surface(size, 0, screen.surface), screen.scale)
-        canvas = self.canvas
-        batch = self.row.batch
-        state = batch.states[self.game]
-        self._painted_turn = int(state["turn"])
-        self.painted_at = time.perf_counter()
-        grid = Grid.within(canvas, canvas.box, int(state["width"]), int(state["height"]))
-        canvas.surface.fill(BACK)
-        self._scene.draw_ground(canvas, grid, state, state, 1)
-        self._scene.draw(canvas, grid, state, state, 1, self._painted_turn, calm=True)
-        ending = batch.endings[self.game, 0]
-        if ending != PLAYING:
-            colour = board.ending_colour(batch.settings, ending == WON)
-            canvas.veil(grid.box, BACK, 0.55)
-            canvas.outline(grid.box, colour, 1.5)
-            style = TITLE._replace(size=min(max(grid.box.h * 0.26, 13), 24))
-            score = signed(str(batch.scores[self.game, 0]))
-            canvas.text(score, grid.box, style, colour if ending == WON else TEXT, 0.5)
-        elif batch.seats > 1:
-            centre = canvas.pixel(grid.centre(batch.x[self.game, 0], batch.y[self.game, 0]))
-            pygame.draw.aacircle(canvas.surface, WHITE, centre, grid.tile * canvas.scale * 0.72, 2)
-
-
 class WallView:
     title = "Wall"
     key = "W"
@@ -96,7 +51,9 @@ class WallView:
         self.size = SIZES[1]
         self.by_age = False
         self.wall: Wall | None = None
-        self._thumbnails: list[list[Thumbnail]] = []
+        self._thumbnails: list[Thumbnail] = []
+        self._columns = 1
+        self._drawn: Wall | None = None
         self._subject: tuple[object, ...] = ()  # what the round was started for
         self._round = 0
 
@@ -123,13 +80,23 @@ class WallView:
         snapshots = [snapshot for path in paths if (snapshot := feed.snapshot(path))]
         return snapshots if len(snapshots) == len(paths) else None
 
-    def _new_wall(self, snapshot: Snapshot) -> Wall | None:
-        columns = columns_for(self.size, self.viewing.aspect, self.by_age)
+    def _new_wall(self, snapshot: Snapshot, columns: int) -> Wall | None:
         seed = fresh_seed() // 2  # leaves room for the seeds after it
         if not self.by_age:
-            return Wall.of_one_age(snapshot, self.size, columns, seed)
+            return Wall.of_one_age(snapshot, self.size, seed)
         ages = self._ages(self.size // columns)
         return None if ages is None else Wall.of_ages(ages or [snapshot], columns, seed)
+
+    def _start_round(self, snapshot: Snapshot) -> bool:
+        columns = columns_for(self.size, self.viewing.aspect, self.by_age)
+        wall = self._new_wall(snapshot, columns)
+        if wall:
+            self.wall = wall
+            self._columns = columns
+            self._thumbnails = [
+                Thumbnail(cohort, game) for cohort in wall.cohorts for game in range(len(cohort.endings))
+            ]
+        return wall is not None
 
     def _speed(self, wall: Wall) -> float:
         viewing = self.viewing
@@ -144,16 +111,14 @@ class WallView:
         if snapshot is None or snapshot.bot is None:
             return
         subject = (viewing.show.number, self._round, self.size, self.by_age)
-        if subject != self._subject and (new := self._new_wall(snapshot)):
+        if subject != self._subject and self._start_round(snapshot):
             self._subject = subject
-            self.wall = new
-            self._thumbnails = [[Thumbnail(row, game) for game in range(len(row.endings))] for row in new.rows]
         wall = self.wall
         if wall is None or subject != self._subject or viewing.transport.paused:
             return
         wall.update(seconds, self._speed(wall))
         if self.by_age:
-            is_outdated = viewing.feed.history[-1:] != [wall.rows[-1].snapshot.path]
+            is_outdated = viewing.feed.history[-1:] != [wall.cohorts[-1].snapshot.path]
             if wall.finished or (is_outdated and wall.seconds > LONGEST_ROUND_OF_AGES):
                 self._round += 1
         elif wall.finished or (viewing.is_hurried and wall.seconds > LONGEST_ROUND):
@@ -173,60 +138,68 @@ class WallView:
             box.cut_left(canvas.text("A row for each age", box, TITLE._replace(size=20)), 14)
             canvas.text("The games in a column start alike.", box, SMALL, MUTED)
             return
-        title = headline(viewing.show.milestones, wall.rows[0].snapshot.steps)
+        title = headline(viewing.show.milestones, wall.cohorts[0].snapshot.steps)
         box.cut_left(canvas.text(title, box, TITLE._replace(size=20)), 14)
         box.cut_left(canvas.text(summary.moment_text(viewing.show), box, STRONG, ui.accent), 14)
         canvas.text(summary.mode_text(viewing.show), box, SMALL, MUTED)
 
-    def _draw_age(self, ui: Ui, box: Box, row: WallRow) -> None:
+    def _draw_age(self, ui: Ui, box: Box, cohort: Cohort) -> None:
         feed = self.viewing.feed
         score = feed.plan.settings.score
         ui.explain(box, f"The age of this row's network, and its mean {score} in its test then. {glossary.ABOUT_AGE}")
         age, result = box.centred(box.w, 34).rows(1, 1, gap=0)
-        ui.canvas.text(age_text(row.snapshot.steps) if row.snapshot.steps else "untrained", age, LABEL, TEXT, 1)
-        test = result_at(feed.plan.settings, feed.columns, row.snapshot.steps)
+        ui.canvas.text(age_text(cohort.snapshot.steps) if cohort.snapshot.steps else "untrained", age, LABEL, TEXT, 1)
+        test = result_at(feed.plan.settings, feed.columns, cohort.snapshot.steps)
         if test and score in test.measures:
             words = f"mean {measure_text(score, test.measures[score])}"
-            if row.snapshot.board != feed.plan.settings and (size := row.snapshot.board.board()):
+            if cohort.snapshot.board != feed.plan.settings and (size := cohort.snapshot.board.board()):
                 words += f" on {size.replace('x', '×')}"
             ui.canvas.text(words, result, TINY, MUTED, 1)
 
-    def _paint_stale(self, canvas: Canvas, size: tuple[int, int]) -> None:
-        stale = []
-        for thumbnails in self._thumbnails:
-            turns = thumbnails[0].row.batch.states["turn"]
-            stale += [thumbnail for thumbnail in thumbnails if thumbnail.is_stale(turns, size)]
+    def _paint_stale(self, canvas: Canvas, wall: Wall) -> list[Thumbnail]:
+        """Returns those that there was time for."""
+        stale = [each for each, turn in zip(self._thumbnails, wall.turns(), strict=True) if each.painted_turn != turn]
+        stale.sort(key=lambda thumbnail: thumbnail.painted_at)
         deadline = time.perf_counter() + PAINTING_SECONDS
-        for thumbnail in sorted(stale, key=lambda thumbnail: thumbnail.painted_at):
-            thumbnail.paint(canvas, size)
+        for count, thumbnail in enumerate(stale, 1):
+            thumbnail.paint(canvas)
             if time.perf_counter() > deadline:
-                break
+                return stale[:count]
+        return stale
 
     def _draw_boards(self, ui: Ui, box: Box, wall: Wall) -> None:
         canvas = ui.canvas
-        largest = wall.rows[-1].batch.states[0]
+        largest = wall.cohorts[-1].batch.states[0]
         width = int(largest["width"])
         height = int(largest["height"])
-        columns = len(self._thumbnails[0])
+        lines = math.ceil(len(self._thumbnails) / self._columns)
         labels = AGE_LABELS if self.by_age else 0
-        tile = min(((box.w - labels) / columns - SPACING) / width, (box.h / len(wall.rows) - SPACING) / height)
+        tile = min(((box.w - labels) / self._columns - SPACING) / width, (box.h / lines - SPACING) / height)
         pixels = max(int(tile * canvas.scale), 1)
         size = (pixels * width, pixels * height)
         pitch_x = size[0] / canvas.scale + SPACING
         pitch_y = size[1] / canvas.scale + SPACING
-        block = box.centred(labels + columns * pitch_x, len(wall.rows) * pitch_y)
-        self._paint_stale(canvas, size)
-        for row, thumbnails in zip(wall.rows, self._thumbnails, strict=True):
+        block = box.centred(labels + self._columns * pitch_x, lines * pitch_y)
+        for first in range(0, len(self._thumbnails), self._columns):
             line = block.cut_top(pitch_y)
             if self.by_age:
-                self._draw_age(ui, line.cut_left(labels - GAP, GAP), row)
-            for thumbnail in thumbnails:
+                self._draw_age(ui, line.cut_left(labels - GAP, GAP), self._thumbnails[first].cohort)
+            for thumbnail in self._thumbnails[first : first + self._columns]:
                 place = line.cut_left(pitch_x)
-                if thumbnail.canvas:
-                    canvas.surface.blit(thumbnail.canvas.surface, canvas.rect(place))
-                if place.has(ui.pointer) and (ending := row.endings[thumbnail.game]):
-                    words = glossary.ending_name(row.batch.settings.endings[ending - 1])
-                    ui.explain(place, f"This game is over: {words}, with {signed(str(row.scores[thumbnail.game]))}.")
+                thumbnail.move_to(canvas.rect(place).topleft, size)
+                if place.has(ui.pointer):
+                    ui.explain(place, thumbnail.about())
+        self._paint_stale(canvas, wall)
+        for thumbnail in self._thumbnails:
+            thumbnail.show(canvas)
+        self._drawn = wall
+
+    def draw_motion(self, ui: Ui) -> bool:
+        if self.wall is None or self.wall is not self._drawn:
+            return False
+        for thumbnail in self._paint_stale(ui.canvas, self.wall):
+            thumbnail.show(ui.canvas)
+        return True
 
     def draw(self, ui: Ui, box: Box) -> None:
         snapshot = self.viewing.show.snapshot

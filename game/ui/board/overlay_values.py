@@ -14,10 +14,12 @@ from game.core.settings import Settings
 from game.core.view import WON, View
 from game.session.replay import Replay
 from game.session.rerunning import ReplayCursor
+from game.ui.toolkit.jobs import give_way
 
 OVERLAYS = ("arrows", "value", "attention", "visits", "deaths")
 HABIT_GAMES = 200
 HABIT_TILES = 60_000  # fewer games are played where their boards would have more tiles than this
+JUDGED_AT_ONCE = 32  # turns of a replay
 HABIT_TURNS = 1500  # a game on a large board is followed this far
 
 
@@ -86,6 +88,7 @@ def habits(
     batch = GameBatch.seeded(settings, game_seeds("habits", 0, games))
     deaths = visits.copy()
     for turn, playing in enumerate(play_out(batch, player, [Script(settings, "scripted")]), 1):
+        give_way()
         np.add.at(visits, (batch.y[playing, 0], batch.x[playing, 0]), 1)
         if turn == HABIT_TURNS or not wanted():
             break
@@ -101,9 +104,14 @@ def regrets(
     cursor = ReplayCursor(replay)
     found = np.zeros(len(replay.actions))
     board, seat = cursor.match.place(player)
-    for first in range(0, cursor.turns, 256):
-        turns = range(first, min(first + 256, cursor.turns))
-        states = np.concatenate([cursor.seek(turn).batch.states[board : board + 1].copy() for turn in turns])
+
+    def state_at(turn: int) -> Array:
+        give_way()
+        return cursor.seek(turn).batch.states[board : board + 1].copy()
+
+    for first in range(0, cursor.turns, JUDGED_AT_ONCE):
+        turns = range(first, min(first + JUDGED_AT_ONCE, cursor.turns))
+        states = np.concatenate([state_at(turn) for turn in turns])
         rows = np.flatnonzero(states["ending"].reshape(len(states), -1)[:, seat] == 0)
         if not len(rows) or not wanted():
             break

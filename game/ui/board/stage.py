@@ -63,18 +63,24 @@ class Stage:
         self.glide = late
         return sounds
 
-    def draw(self, canvas: Canvas, box: Box, calm: bool = False, board: int = 0) -> None:
-        scene = self.scenes[board]
-        before = self.before[board]
+    def _drawn_glide(self, calm: bool) -> float:
+        return 1 if calm else min(self.glide, 1)
+
+    def draw_ground(self, canvas: Canvas, box: Box, calm: bool = False, board: int = 0) -> Grid:
         after = self.match.batch.states[board]
         grid = Grid.within(canvas, box.inset(4), int(after["width"]), int(after["height"]))
         self.grids[board] = grid
-        glide = 1 if calm else min(self.glide, 1)
         canvas.outline(grid.box.inset(-3), LINE, 3.5)
-        scene.draw_ground(canvas, grid, before, after, glide)
+        self.scenes[board].draw_ground(canvas, grid, self.before[board], after, self._drawn_glide(calm))
+        return grid
+
+    def draw(self, canvas: Canvas, box: Box, calm: bool = False, board: int = 0) -> None:
+        scene = self.scenes[board]
+        after = self.match.batch.states[board]
+        grid = self.draw_ground(canvas, box, calm, board)
         if tint := self.tints.get(board):
             tint(canvas, grid)
-        scene.draw(canvas, grid, before, after, glide, self.now, calm)
+        scene.draw(canvas, grid, self.before[board], after, self._drawn_glide(calm), self.now, calm)
         if self.hints and isinstance(scene, Hinting):
             scene.draw_hints(canvas, grid, after)
 

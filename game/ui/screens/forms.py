@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from game.catalog import GAMES
 from game.core.settings import Settings
 from game.options.errors import UserError
-from game.options.fields import Option, show
+from game.options.fields import Option, Size, show
 from game.options.formatting import label
 from game.session.pace import PACES
 from game.ui.toolkit import widgets
@@ -65,13 +65,17 @@ class Form:
         change: Callable[[Settings], object],
         possible: Callable[[Settings], bool] = lambda _: True,
     ) -> None:
-        """A row for each of a game's settings, apart from the number of seats and the map."""
+        """A row for each of a game's settings, the rules first, apart from the number of seats and the map."""
         unused = settings.unused(settings)
-        for name, option in settings.options().items():
+        for name, option in sorted(settings.options().items(), key=lambda named: named[0] != "rules"):
             if offered := option.choices or settings.boards_on_offer.get(name):
                 choices = [variant for variant in _variants(settings, name, offered) if possible(variant)] or [settings]
-                text = "–" if name in unused else show(getattr(settings, name))
+                text = "–" if name in unused else _row_text(getattr(settings, name))
                 self.choice(label(name).capitalize(), choices, settings, change, functools.partial(_always, text))
+
+
+def _row_text(value: object) -> str:
+    return show(value).replace("x", "×") if isinstance(value, Size) else show(value)
 
 
 def _always(text: str, settings: Settings) -> str:

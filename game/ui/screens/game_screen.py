@@ -26,9 +26,10 @@ from game.ui.board.strides import Strides
 from game.ui.input.controls import describe_controls
 from game.ui.screens import hud
 from game.ui.screens.last_seconds import LastSeconds
+from game.ui.screens.paused import Paused
 from game.ui.screens.result import Result
 from game.ui.toolkit.box import Box
-from game.ui.toolkit.dialogs import Dialog, confirm
+from game.ui.toolkit.dialogs import confirm
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import in_background
 from game.ui.toolkit.screen import Command, Screen, header
@@ -142,9 +143,9 @@ class GameScreen(WindowScreen):
         if self.loop.is_settled:
             return
         self.controllers.release_all()
-        rules = " ".join(how_to_play(self.spec.settings, self.spec.length.steps))
+        rules = how_to_play(self.spec.settings, self.spec.length.steps)
         answers = [*self._pause_answers(), Command("Q", "Leave", lambda: self._leave(self.window.pop))]
-        self.window.push(Dialog(self.window, "Paused", rules, answers))
+        self.window.push(Paused(self.window, rules, answers))
 
     def _leave(self, leave: Callable[[], None]) -> None:
         if not self.loop.people_playing:

@@ -14,27 +14,14 @@ from game.ui.toolkit import widgets
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.focus import Spot, Ui
 from game.ui.toolkit.screen import Command, Screen
-from game.ui.toolkit.theme import (
-    ACCENT,
-    BACK,
-    BODY,
-    FAINT,
-    GOOD,
-    HEADING,
-    LOGO,
-    MUTED,
-    PANEL,
-    SMALL,
-    STRONG,
-    TEXT,
-    TITLE,
-)
+from game.ui.toolkit.theme import ACCENT, BODY, FAINT, GOOD, HEADING, LOGO, MUTED, PANEL, SMALL, STRONG, TEXT, TITLE
 from game.ui.window import Window, WindowScreen
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from game.ui.board.demo import Demo
+    from game.ui.board.stage import Stage
 
 
 class MenuItem(NamedTuple):
@@ -52,6 +39,7 @@ MENU = (
     MenuItem("O", "Settings", "Keys, sound and the window", "settings_screen.SettingsScreen"),
 )
 TAGLINE = "Play the bots. Watch them learn. Set the bar."
+DEMO_RATE = 30  # frames a second, which is enough for scenery and costs half as much
 IDLE_LIMIT = 60  # seconds without input after which the bots rest, to spare the battery
 
 
@@ -65,7 +53,9 @@ class Home(WindowScreen):
         self.loaded = False  # even if loading failed
         self.waited = 0.0
         self.idle = 0.0
-        self._demo_box = Box(0, 0, 0, 0)  # where the bots were last drawn
+        self._demo_lag = 0.0  # seconds since the bots last moved
+        self._stage: Stage | None = None  # as last drawn, in `_stage_box`
+        self._stage_box = Box(0, 0, 0, 0)
 
     def _load_demo(self) -> "Demo":
         from game.ui.board.demo import Demo
@@ -131,9 +121,17 @@ class Home(WindowScreen):
             self.demo = self._loading.result()
         if self.loaded:
             self._follow_ladders()
-        self.animated = self.demo is not None and self.idle < IDLE_LIMIT and not self.window.preferences.reduced_motion
-        if self.demo and self.animated:
-            self.demo.update(seconds)
+        self.animated = False
+        if self.demo and self.idle < IDLE_LIMIT and not self.window.preferences.reduced_motion:
+            self._play_demo(self.demo, seconds)
+
+    def _play_demo(self, demo: "Demo", seconds: float) -> None:
+        self.redraw_every = 1.0
+        self._demo_lag += seconds
+        self.animated = self._demo_lag + seconds / 2 >= 1 / DEMO_RATE
+        if self.animated:
+            demo.update(self._demo_lag)
+            self._demo_lag = 0.0
 
     def _follow_ladders(self) -> None:
         self._summing = self._summing or self.window.prepare(self._load_summaries)
@@ -181,21 +179,28 @@ class Home(WindowScreen):
         widgets.progress(ui, card.cut_top(6), self.waited / (self.waited + 6))
 
     def draw_motion(self, ui: Ui) -> bool:
-        if self.demo is None:
+        if self.demo is None or self.demo.stage is not self._stage:
             return False
-        room = self._demo_box.inset(0)
-        stage = self.demo.stage
-        ui.canvas.fill(room.inset(-30), BACK)  # particles fly past the board's edge
-        caption = room.cut_bottom(44)
-        stage.draw(ui.canvas, room, ui.calm)
-        caption.y = stage.grids[0].box.bottom + 10
-        ui.canvas.text(f"{self.demo.name} bots · {stage.match.settings}", caption.cut_top(20), SMALL, MUTED, 0.5)
-        ui.canvas.text(self.demo.about, caption.cut_top(18), SMALL, FAINT, 0.5)
+        with ui.canvas.clipped(self._stage.grids[0].box):
+            self._stage.draw(ui.canvas, self._stage_box, ui.calm)
         return True
 
-    def draw(self, ui: Ui, box: Box) -> None:
-        self._demo_box = box.centred(min(box.w - 24, 1240), 590)
-        self._draw_menu(ui, self._demo_box.cut_left(400, 40))
+    def _draw_demo(self, ui: Ui, box: Box, demo: "Demo") -> None:
+        canvas = ui.canvas
+        stage = demo.stage
+        caption = box.cut_bottom(44)
+        self._stage = stage
+        self._stage_box = box
+        stage.draw_ground(canvas, box, ui.calm)  # with its frame, which nothing that moves may then touch
         self.draw_motion(ui)
-        if not self.loaded and self.waited > 1.5:
-            self._draw_compiling(ui, self._demo_box)
+        caption.y = stage.grids[0].box.bottom + 10
+        canvas.text(f"{demo.name} bots · {stage.match.settings}", caption.cut_top(20), SMALL, MUTED, 0.5)
+        canvas.text(demo.about, caption.cut_top(18), SMALL, FAINT, 0.5)
+
+    def draw(self, ui: Ui, box: Box) -> None:
+        page = box.centred(min(box.w - 24, 1240), 590)
+        self._draw_menu(ui, page.cut_left(400, 40))
+        if self.demo:
+            self._draw_demo(ui, page, self.demo)
+        elif not self.loaded and self.waited > 1.5:
+            self._draw_compiling(ui, page)

@@ -199,11 +199,10 @@ class Lobby(WindowScreen):
         if not self.settings.has_opponents:
             form.choice("Race length", RACE_LENGTHS, choices.steps, setter(choices, "steps"), "{} steps".format)
         form.choice("Wins needed", range(1, 6), choices.wins, setter(choices, "wins"))
-        start, ladder, editor = box.cut_bottom(42, 8).inset(0, 2).columns(1, 1, 1, gap=8)
-        widgets.button(ui, start, "Start", self._start, primary=True)
-        for place, command in zip((ladder, editor), self.commands(), strict=False):
+        start = box.cut_bottom(46, 8).inset(0, 2)
+        for place, command in zip(box.cut_bottom(ROW).columns(1, 1, gap=8), self.commands(), strict=False):
             widgets.command_button(ui, place, command)
-        self.preview.draw(ui.canvas, box.inset(0, 4), calm=True)
+        widgets.button(ui, start, "Start", self._start, primary=True)
 
     def _seat_note(self, seat: int) -> str:
         if self.seats[seat] != HUMAN:
@@ -231,12 +230,10 @@ class Lobby(WindowScreen):
     def draw(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
         header(canvas, box, "Play", ABOUT)
-        left, right = box.columns(2, 3)
-        self._draw_game(ui, widgets.panel(canvas, left, "The game"))
-        players = right.cut_top(46 + len(self.seats) * (ROW + 30), GAP)
+        self._draw_game(ui, widgets.panel(canvas, box.cut_left(360, GAP), "The game"))
+        players = box.cut_top(46 + len(self.seats) * (ROW + 30), GAP)
         self._draw_players(ui, widgets.panel(canvas, players, "The players"))
-        rules = widgets.panel(canvas, right, "How to play")
+        rules, board = widgets.panel(canvas, box, "How to play").columns(1.15, 1, gap=2 * GAP)
+        self.preview.draw(canvas, board.inset(0, 4), calm=True)
         is_race = not self.settings.has_opponents and NOBODY not in self.seats
-        for sentence in how_to_play(self.settings, self.choices.steps if is_race else 0):
-            canvas.paragraph(sentence, rules, BODY, MUTED)
-            rules.cut_top(5)
+        canvas.paragraphs(how_to_play(self.settings, self.choices.steps if is_race else 0), rules, BODY, MUTED)

@@ -23,6 +23,7 @@ from game.ui.toolkit.screen import Command, header
 from game.ui.toolkit.theme import BODY, GAP, HEADING, MUTED, SMALL, STRONG, TEXT
 from game.ui.window import Window, WindowScreen
 
+SET_SIZES = (3, 5, 10, 20, 50)
 ABOUT_EXPERIENCE = "A novice has played this game a few times at most. Someone experienced has practised it."
 
 
@@ -41,7 +42,7 @@ class Record(WindowScreen):
         self.level = level
         self.pace = pace
         self.games = games
-        self.sizes = sorted({3, 5, 10, 20, 50, games})
+        self.sizes = sorted({*SET_SIZES, games})
         self._map_row = MapRow()
         self._choose(settings or next(iter(GAMES.values()))())
         self.uncover()
@@ -65,6 +66,8 @@ class Record(WindowScreen):
         canvas = ui.canvas
         header(canvas, box, "Record a baseline", "Everyone plays the same games, so that scores can be compared.")
         left, right = box.columns(1, 1)
+        if not self.unfinished:
+            left = box.centred(left.w, left.h)
         form = Form(ui, widgets.panel(canvas, left, "A new set"))
         form.text("Name", self.name, setter(self, "name"), "Who is playing?")
         form.choice("Experience", EXPERIENCE_LEVELS, self.level, setter(self, "level"))
@@ -75,9 +78,11 @@ class Record(WindowScreen):
         form.choice("Games", self.sizes, self.games, setter(self, "games"))
         canvas.paragraph(ABOUT_EXPERIENCE, form.box.inset(0, 6), SMALL, MUTED)
         widgets.button(ui, form.box.cut_bottom(46).inset(0, 2), "Begin", self._begin, primary=True)
-        room = widgets.panel(canvas, right, "Sets to continue")
-        if not self.unfinished:
-            widgets.notice(canvas, room, "None", "A set that is left part way waits here.")
+        if self.unfinished:
+            self._draw_unfinished(ui, widgets.panel(canvas, right, "Sets to continue"))
+
+    def _draw_unfinished(self, ui: Ui, room: Box) -> None:
+        canvas = ui.canvas
         for index, row in widgets.rows(ui, room, "sets", len(self.unfinished), 54):
             known = self.unfinished[index]
             widgets.plate(ui, Spot(known.id, row, functools.partial(self._brief, known)))
@@ -152,9 +157,7 @@ class Briefing(WindowScreen):
         page = widgets.panel(canvas, box.centred(860, 580)).inset(22, 14)
         for title, sentences in self._sections().items():
             canvas.text(title, page.cut_top(28, 2), HEADING, TEXT)
-            for sentence in sentences:
-                canvas.paragraph(sentence, page, BODY, MUTED)
-                page.cut_top(4)
+            canvas.paragraphs(sentences, page, BODY, MUTED)
             page.cut_top(12)
         left, right = page.cut_bottom(42).columns(1, 1)
         start = "Continue the set" if self.recorded.begun else "Start the set"

@@ -24,7 +24,7 @@ from game.ui.toolkit.dialogs import choose_from
 from game.ui.toolkit.focus import Ui
 from game.ui.toolkit.jobs import Meter
 from game.ui.toolkit.screen import Command, header
-from game.ui.toolkit.theme import GAP, MUTED, SMALL
+from game.ui.toolkit.theme import BAD, GAP, MUTED, SMALL
 from game.ui.toolkit.transport import Transport
 from game.ui.window import Window, WindowScreen
 
@@ -186,7 +186,7 @@ class ReplayScreen(WindowScreen):
         bar = box.cut_bottom(34, 6)
         canvas.text(f"turn {match.turn:,} of {self.cursor.turns:,}", bar.cut_left(140), SMALL, MUTED)
         if self.disagreements:
-            bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, MUTED, 1), 14)
+            bar.cut_right(canvas.text(f"▼ {self.critic_name} disagrees most", bar, SMALL, BAD, 1), 14)
         widgets.slider(
             ui,
             bar.inset(10, 0),

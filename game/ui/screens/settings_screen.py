@@ -98,9 +98,7 @@ class SettingsScreen(WindowScreen):
                 widgets.button(ui, cell, key_name(preferences.keys[person][control]), ask, name=f"{control} {person}")
         reset = box.cut_top(ROW, 16).cut_right(160)
         widgets.button(ui, reset, "Reset the keys", lambda: setattr(preferences, "keys", default_keys()))
-        for sentence in NOTES:
-            ui.canvas.paragraph(sentence, box, BODY, MUTED)
-            box.cut_top(6)
+        ui.canvas.paragraphs(NOTES, box, BODY, MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
         header(ui.canvas, box, "Settings")

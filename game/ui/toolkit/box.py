@@ -8,7 +8,7 @@ from game.ui.toolkit.theme import GAP
 Point: TypeAlias = tuple[float, float]
 
 
-@dataclass
+@dataclass(slots=True)
 class Box:
     x: float
     y: float

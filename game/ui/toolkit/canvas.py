@@ -1,8 +1,9 @@
 """Draws in layout units at the surface's own resolution, so that everything is sharp at any size."""
 
+import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _FACES = {
     "display": Path(font_fredoka_one.__file__).parent / "files" / "FredokaOne-Regular.ttf",
 }
 LEADING = 1.35
+PARAGRAPH_GAP = 5
 MOST_LAYERS = 12
 
 
@@ -40,6 +42,11 @@ def _rendered_text(text: str, face: str, pixels: int, colour: Colour, room: int)
             text = text[:-1]
         text = text.rstrip() + "…"
     return font.render(text if font.size(text)[0] else " ", True, colour)
+
+
+@functools.lru_cache(maxsize=1024)
+def _text_width(text: str, style: Style, scale: float) -> float:
+    return _rendered_text(text, style.face, round(style.size * scale), TEXT, 10**6).width / scale
 
 
 @functools.lru_cache(maxsize=256)
@@ -83,15 +90,15 @@ def _sheet(colour: Colour, alpha: int) -> pygame.Surface:
 def round_rect(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
     """With smooth corners, which pygame's own lacks."""
     radius = min(radius, rect.w // 2, rect.h // 2)
-    if radius < 0:
+    x, y, w, h = rect
+    pygame.draw.rect(surface, colour, (x, y + radius, w, h - 2 * radius))
+    if radius <= 0:
         return
-    pygame.draw.rect(surface, colour, rect.inflate(0, -2 * radius))
-    if radius == 0:
-        return
-    for y, from_y in ((rect.y, 0), (rect.bottom - radius, radius)):
-        pygame.draw.rect(surface, colour, (rect.x + radius, y, rect.w - 2 * radius, radius))
-        surface.blit(disc(2 * radius, colour), (rect.x, y), (0, from_y, radius, radius))
-        surface.blit(disc(2 * radius, colour), (rect.right - radius, y), (radius, from_y, radius, radius))
+    corners = disc(2 * radius, colour)
+    for top, from_y in ((y, 0), (y + h - radius, radius)):
+        pygame.draw.rect(surface, colour, (x + radius, top, w - 2 * radius, radius))
+        surface.blit(corners, (x, top), (0, from_y, radius, radius))
+        surface.blit(corners, (x + w - radius, top), (radius, from_y, radius, radius))
 
 
 class _Layer(NamedTuple):
@@ -105,8 +112,12 @@ class Canvas:
         self.surface = surface
         self.origin = origin
         self.scale = scale or min(surface.width / WIDTH, surface.height / HEIGHT)
-        self.throttle_spent = False  # whether a throttled layer has been painted in this frame
         self._layers: dict[Hashable, _Layer] = {}
+        self.begin_frame()
+
+    def begin_frame(self) -> None:
+        self._throttle_spent = False  # whether a throttled layer has been painted in this frame
+        self.has_stale_layers = False  # whether another has had to wait
 
     @property
     def box(self) -> Box:
@@ -116,14 +127,32 @@ class Canvas:
         return point[0] * self.scale - self.origin[0], point[1] * self.scale - self.origin[1]
 
     def rect(self, box: Box) -> pygame.Rect:
-        left, top = map(round, self.pixel((box.x, box.y)))
-        right, bottom = map(round, self.pixel((box.right, box.bottom)))
-        return pygame.Rect(left, top, max(right - left, 0), max(bottom - top, 0))
+        """Written out, since a frame calls it more than anything else."""
+        scale = self.scale
+        origin_x, origin_y = self.origin
+        left = round(box.x * scale)
+        top = round(box.y * scale)
+        width = round((box.x + box.w) * scale) - left if box.w > 0 else 0
+        height = round((box.y + box.h) * scale) - top if box.h > 0 else 0
+        return pygame.Rect(left - origin_x, top - origin_y, width, height)
+
+    @contextlib.contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        outer = self.surface.get_clip()
+        self.surface.set_clip(self.rect(box).clip(outer))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(outer)
 
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
         rect = self.rect(box)
-        rect.size = max(rect.w, box.w > 0), max(rect.h, box.h > 0)  # a hairline shows in the smallest window too
-        round_rect(self.surface, rect, colour, round(radius * self.scale))
+        if not rect:  # a hairline shows in the smallest window too
+            rect.size = max(rect.w, box.w > 0), max(rect.h, box.h > 0)
+        if radius:
+            round_rect(self.surface, rect, colour, round(radius * self.scale))
+        else:
+            pygame.draw.rect(self.surface, colour, rect)
 
     def rimmed(self, box: Box, colour: Colour, radius: float, rim: Colour, width: float = 1) -> None:
         """The rim lies outside the box, and is equally thick all round at any scale."""
@@ -176,7 +205,7 @@ class Canvas:
         return round(style.size * self.scale)
 
     def width(self, text: str, style: Style = BODY) -> float:
-        return _rendered_text(text, style.face, self._pixels(style), TEXT, 10**6).width / self.scale
+        return _text_width(text, style, self.scale)
 
     def text(self, text: str, box: Box, style: Style = BODY, colour: Colour = TEXT, align: float = 0) -> float:
         """One line, centred from top to bottom. `align` runs from 0, left, to 1, right. Returns its width."""
@@ -193,6 +222,21 @@ class Canvas:
         for line in self.lines(text, box.w, style):
             self.text(line, box.cut_top(style.size * LEADING), style, colour, align)
 
+    def two_lines(self, text: str, box: Box, style: Style = BODY, colour: Colour = TEXT) -> None:
+        """Or one, if that holds it. Centred from top to bottom."""
+        first, *rest = self.lines(text, box.w, style) or ("",)
+        if rest:
+            room = box.centred(box.w, 2.4 * style.size)
+            self.text(first, room.cut_top(room.h / 2), style, colour)
+            self.text(" ".join(rest), room, style, colour)
+        else:
+            self.text(first, box, style, colour)
+
+    def paragraphs(self, texts: Sequence[str], box: Box, style: Style = BODY, colour: Colour = TEXT) -> None:
+        for text in texts:
+            self.paragraph(text, box, style, colour)
+            box.cut_top(PARAGRAPH_GAP)
+
     def layer(
         self,
         slot: Hashable,
@@ -208,11 +252,14 @@ class Canvas:
         """
         rect = self.rect(box)
         cached = self._layers.pop(slot, None)
-        if cached is None or cached.rect != rect or (cached.key != key and not (throttled and self.throttle_spent)):
-            self.throttle_spent |= throttled
-            image = (
-                cached.image if cached and cached.rect.size == rect.size else pygame.Surface(rect.size, 0, self.surface)
-            )
+        if cached is not None and cached.rect == rect and cached.key != key and throttled and self._throttle_spent:
+            self.has_stale_layers = True
+        elif cached is None or cached.rect != rect or cached.key != key:
+            self._throttle_spent |= throttled
+            if cached and cached.rect.size == rect.size:
+                image = cached.image
+            else:
+                image = pygame.Surface(rect.size, 0, self.surface)
             image.fill(background)
             paint(Canvas(image, self.scale, (rect.x + self.origin[0], rect.y + self.origin[1])))
             cached = _Layer(key, rect, image)

@@ -55,7 +55,7 @@ class Axes:
         low, high = (ys.min(), ys.max()) if len(ys) else (0, 1)
         if 0 <= low < high * 0.6 or low == high > 0:
             low = 0
-        margin = max((high - low) * 0.1, abs(high) * 1e-3, 1e-3)
+        margin = max((high - low) * 0.1, abs(high) * 0.03, 1e-3)  # wide enough for ticks of three figures to differ
         x_range = (xs.min(), max(xs.max(), xs.min() + 1))
         power = 0.5 if plot.spread_start else 1
         if plot.style == "stacked":

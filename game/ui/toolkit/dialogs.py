@@ -69,7 +69,10 @@ class Dialog(Screen):
         canvas.paragraph(self.text, inside, BODY, MUTED, 0.5)
         inside.cut_top(gap)
         self.draw_body(ui, inside.cut_top(self.body_height))
-        for index, row in widgets.rows(ui, inside, "answers", len(self.answers), BUTTON, SPACE):
+        self.draw_answers(ui, inside)
+
+    def draw_answers(self, ui: Ui, box: Box) -> None:
+        for index, row in widgets.rows(ui, box, "answers", len(self.answers), BUTTON, SPACE):
             widgets.command_button(ui, row, self._closing(self.answers[index]), name=f"answer {index}")
 
 

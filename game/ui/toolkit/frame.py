@@ -32,11 +32,13 @@ class FramePainter:
     more: Command  # opens the menu of commands
     toast: footer.Toast = field(default_factory=footer.Toast)
     own_pointer: bool = False  # the pointer was moved without the mouse, so the system shows none
+    _is_covered: bool = False  # by either of those, when it was last painted
 
     def paint(self, ui: Ui, stack: Sequence[Screen]) -> None:
         canvas = ui.canvas
         top = stack[-1]
-        canvas.throttle_spent = False
+        canvas.begin_frame()
+        self._is_covered = self.toast.showing or self.own_pointer
         if top.modal:
             below = next(screen for screen in reversed(stack) if not screen.modal)
             canvas.layer("below", None, canvas.box, BACK, lambda layer: _paint_dimmed(layer, below, ui.device))
@@ -52,4 +54,4 @@ class FramePainter:
 
     def paint_motion(self, ui: Ui, top: Screen) -> bool:
         """Returns whether that was enough: the screen can do it, and nothing lies over it."""
-        return not (self.toast.showing or self.own_pointer) and top.draw_motion(ui)
+        return not (self._is_covered or self.toast.showing) and top.draw_motion(ui)

@@ -1,5 +1,6 @@
 """Where a board's tiles fall on the canvas."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -22,7 +23,7 @@ class Grid:
         box.y = round(box.y * canvas.scale) / canvas.scale
         return cls(box, columns, rows)
 
-    @property
+    @functools.cached_property
     def tile(self) -> float:
         return self.box.w / self.columns
 

@@ -15,6 +15,24 @@ Result = TypeVar("Result")
 QUIET_RETRIES = 2  # of a file that cannot be read, before the user is told
 
 
+_between_frames = threading.Event()
+_between_frames.set()
+
+
+@contextlib.contextmanager
+def making_a_frame() -> Iterator[None]:
+    _between_frames.clear()
+    try:
+        yield
+    finally:
+        _between_frames.set()
+
+
+def give_way() -> None:
+    """For a long job to call often. A frame that shares the interpreter with one takes over twice as long."""
+    _between_frames.wait()
+
+
 def in_background(work: Callable[[], Result]) -> Future[Result]:
     """On a daemon thread, unlike an executor's, so that quitting never waits for it."""
     future: Future[Result] = Future()
@@ -69,6 +87,7 @@ class Repeating:
     def _loop(self) -> None:
         failures = 0
         while not self._stopped:
+            give_way()
             more = None
             try:
                 more = self._work()

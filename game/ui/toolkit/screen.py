@@ -35,7 +35,8 @@ class ScreenStack(Protocol):
 class Screen:
     window: ScreenStack
     accent = ACCENT
-    animated = False  # if not, it is drawn only when something happens
+    animated = False  # whether anything moves in this frame
+    redraw_every = 0.25  # seconds between whole drawings, while there are no events
     modal = False  # drawn over a dimmed picture of the screen below
     takes_text = False  # even while no text field has the focus
     back_button = "B"  # what does Esc's work on a gamepad

@@ -1,5 +1,6 @@
 """Colours, type and spacing. Lengths are in units that scale with the window."""
 
+import functools
 from typing import NamedTuple, TypeAlias
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -56,6 +57,7 @@ SMALL = Style("regular", 13)
 TINY = Style("regular", 11.5)
 
 
+@functools.lru_cache(maxsize=512)
 def mix(one: Colour, other: Colour, share: float) -> Colour:
     """`share` is how much of `other`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))

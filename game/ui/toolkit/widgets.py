@@ -29,10 +29,14 @@ from game.ui.toolkit.theme import (
 Value = TypeVar("Value")
 
 
+def panel_room(box: Box) -> Box:
+    return box.inset(PAD, 10)
+
+
 def panel(canvas: Canvas, box: Box, title: str = "") -> Box:
     """Returns the room inside, below any title."""
     canvas.fill(box, PANEL, RADIUS)
-    inside = box.inset(PAD, 10)
+    inside = panel_room(box)
     if title:
         canvas.text(title, inside.cut_top(20, 6), LABEL, MUTED)
     return inside
@@ -153,11 +157,13 @@ def slider(
     drag: Callable[[float], object],
     adjust: Callable[[int], object],
     marks: Sequence[float] = (),
+    zero: float = 0,
 ) -> None:
+    """Its bar is coloured from `zero` to `share`."""
     canvas = ui.canvas
     y = box.centre[1]
     focused = ui.add(Spot(name, box, adjust=adjust, point=drag, drags=True))
-    progress(ui, box.centred(box.w, 5), share)
+    progress(ui, box.centred(box.w, 5), max(share, zero), min(share, zero))
     for mark in marks:
         x = box.at(mark, 0)[0]
         canvas.polygon([(x - 5, y - 14), (x + 5, y - 14), (x, y - 6)], theme.BAD)
@@ -167,9 +173,9 @@ def slider(
     canvas.dot(box.at(share, 0.5), 4.5, TEXT)
 
 
-def progress(ui: Ui, box: Box, share: float) -> None:
+def progress(ui: Ui, box: Box, share: float, start: float = 0) -> None:
     ui.canvas.fill(box, LINE, box.h / 2)
-    ui.canvas.fill(Box(box.x, box.y, box.w * share, box.h), ui.accent, box.h / 2)
+    ui.canvas.fill(Box(box.x + box.w * start, box.y, box.w * (share - start), box.h), ui.accent, box.h / 2)
 
 
 def _scroll_bar(ui: Ui, track: Box, name: str, scroll: Scroll) -> None:

@@ -1,14 +1,18 @@
+import itertools
+import math
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from ai.learners.qlearning.config import QLearning
 from ai.training.plan import Plan
 from ai.training.status import Status
-from ai.viewer.story import facts, show
+from ai.viewer.story import curves, facts, show
 from ai.viewer.story.milestones import find_milestones
 from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
+from game.ui.toolkit.theme import SERIES
 
 
 def table(**columns):
@@ -67,6 +71,12 @@ def test_the_rows_of_ages_are_distinct_and_run_from_first_to_last():
     for count in range(2, 9):
         chosen = show.ages(history, table(score=[0, 0, 0, 0, 90, 90, 90, 95, 100]), "score", count)
         assert (len(set(chosen)), chosen[0], chosen[-1]) == (count, history[0], history[-1])
+
+
+@pytest.mark.parametrize("settings", [Bomberman(), Bomberman(rules="arcade"), Snake(), Snake(rules="duel")])
+def test_each_ending_has_a_colour_of_its_own(settings):
+    colours = [SERIES[curves.ending_slot(settings, ending)] for ending in settings.endings]
+    assert min(math.dist(*pair) for pair in itertools.combinations(colours, 2)) > 80
 
 
 def test_the_header_keeps_up_with_the_curves_when_the_status_lags():

@@ -185,10 +185,10 @@ def test_the_wall_plays_one_age_or_a_row_for_each_as_the_board_expands(person):
     person.press("w", "z")
     person.wait(0.3)
     assert len(watch.wall.wall.endings()) == 64
-    assert {row.snapshot.steps for row in watch.wall.wall.rows} == {0}
+    assert {row.snapshot.steps for row in watch.wall.wall.cohorts} == {0}
     person.press("a")
-    person.until(lambda: watch.wall.wall.rows[-1].snapshot.steps, each=0)
-    rows = watch.wall.wall.rows
+    person.until(lambda: watch.wall.wall.cohorts[-1].snapshot.steps, each=0)
+    rows = watch.wall.wall.cohorts
     assert [row.snapshot.steps for row in rows] == sorted({row.snapshot.steps for row in rows})
     assert rows[0].batch.settings.size.width < rows[-1].batch.settings.size.width
     person.until(lambda: watch.wall.wall.tally()[2])
@@ -214,6 +214,23 @@ def test_a_chosen_unit_is_drawn_anew_along_the_timeline_and_an_example_is_never_
     assert not {"T", "X"} & {command.key for command in watch.commands()}
     assert files_of(run) == before
     assert report("runs")["runs"] == []
+
+
+@pytest.mark.parametrize("view", "gid")
+def test_between_turns_only_the_board_is_redrawn_and_it_looks_as_if_everything_was(person, view):
+    watch = watching(person, None, example("bomberman"))
+    person.catch_up()
+    person.press(view)
+    boards_alone = 0
+    for _ in range(30):
+        ui = person.window.ui
+        person.window.frame(0.04)
+        if person.window.ui is ui:
+            boards_alone += 1
+            moved = person.picture()
+            person.window.draw()
+            assert person.picture() == moved, watch.viewing.playback.match.turn
+    assert boards_alone >= 10
 
 
 def test_every_control_and_channel_is_explained_when_pointed_at(person):

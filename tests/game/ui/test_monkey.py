@@ -4,18 +4,27 @@ import contextlib
 import itertools
 import os
 import random
+import string
 
 import pygame
 
 from ai.training import launcher
+from game.ui.toolkit.screen import Screen
 
 from driver import NotOffered, key_event
 from fixtures import WAYS, go_to
 
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "3000"))
 NAMED = "up down left right enter enter space esc tab backspace f1 del pagedown"
-KEYS = [*"abcdefhlnprstvwx.,+-", *NAMED.split()]
+KEYS = [*string.ascii_lowercase, *".,+-", *NAMED.split()]
+NEVER_AT_REST = {"WindowScreen", "PollingScreen", "GameScreen", "Waiting"}  # base classes, and one that passes
 SIZES = [(960, 600), (1280, 800), (1000, 1100), (1700, 620)]
+
+
+def screen_names(kind=Screen):
+    """Of the classes that have been imported, which after a walk through `WAYS` are all of them."""
+    kinds = [each for each in kind.__subclasses__() if each.__module__.startswith(("game.", "ai."))]
+    return {each.__name__ for each in kinds}.union(*map(screen_names, kinds))
 
 
 def key_press(rng):
@@ -66,17 +75,14 @@ def test_no_sequence_of_events_breaks_the_window(furnished, person, monkeypatch)
     rng = random.Random(int(os.environ.get("MONKEY_SEED", "0")))
     visited = set()
     window = person.window
-    starts = itertools.cycle(WAYS)
-    for count in range(EVENTS):
-        if count % (EVENTS // len(WAYS) if EVENTS < 10_000 else 150) == 0:
-            with contextlib.suppress(NotOffered):  # what lies on the way may have been renamed or removed
-                go_to(person, next(starts))
-        visited.add(person.where)
-        for event in random_events(rng, window):
-            pygame.event.post(event)
-        window.frame(rng.choice([0.016, 0.1]))
-        person.until(lambda: not person.busy, each=0)
-    assert len(visited) >= 17, visited
-    assert visited >= {"Home", "Play", "Lobby", "Train", "Baselines", "Replays", "SettingsScreen", "Watch"}
-    assert visited >= {"Compare", "Record", "RunForm", "SideBySide", "ReplayScreen", "Briefing", "Keyboard"}
-    assert visited >= {"Ladder", "LadderMatch", "Result", "LastSeconds", "SetResult"}
+    events_a_visit = min(EVENTS // len(WAYS), 150)
+    for way in itertools.islice(itertools.cycle(WAYS), EVENTS // events_a_visit):
+        with contextlib.suppress(NotOffered):  # what lies on the way may have been renamed or removed
+            go_to(person, way)
+        for _ in range(events_a_visit):
+            visited.add(person.where)
+            for event in random_events(rng, window):
+                pygame.event.post(event)
+            window.frame(rng.choice([0.016, 0.1]))
+            person.until(lambda: not person.busy, each=0)
+    assert screen_names() - NEVER_AT_REST - visited == set()

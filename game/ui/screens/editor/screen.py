@@ -276,15 +276,15 @@ class MapEditor(WindowScreen):
         line = box.cut_top(22, 2)
         ui.canvas.dot(line.cut_left(10, 8).centre, 4.5, colour)
         ui.canvas.text(fault.reason if fault else "Ready to play.", line, BODY, colour)
-        flag = f'--map "{self.path}"' if self.path else "Save it to get its path for --map."
-        for text in ui.canvas.lines(flag, box.w, SMALL)[:2]:
-            ui.canvas.text(text, box.cut_top(17), SMALL, MUTED)
+        if self.path:
+            for text in ui.canvas.lines(f'In a terminal: --map "{self.path}"', box.w, SMALL)[:2]:
+                ui.canvas.text(text, box.cut_top(17), SMALL, MUTED)
 
     def draw(self, ui: Ui, box: Box) -> None:
         header(ui.canvas, box, "Map editor", HOW_TO_DRAW[ui.device])
         title = f"{self.rules.title} · {self.name}{' (changed)' if self.is_changed else ''}"
         self._draw_tools(ui, widgets.panel(ui.canvas, box.cut_left(300, GAP), title))
-        self._draw_status(ui, widgets.panel(ui.canvas, box.cut_bottom(76, 6)))
+        self._draw_status(ui, widgets.panel(ui.canvas, box.cut_bottom(76 if self.path else 42, 6)))
         self._draw_board(ui, box)
 
 

@@ -10,7 +10,6 @@ from game.bomberman.settings import Bomberman
 from game.scores.store import Scores
 from game.snake.settings import Snake
 from game.ui.input.screen_keyboard import PLAIN
-from game.ui.screens.play import quick_game
 from game.ui.toolkit.focus import DIRECTIONS
 
 from driver import key_event
@@ -45,36 +44,39 @@ def choose(person, name):
     person.pad(*routes(person)[name], "A")
 
 
-def test_the_cross_and_the_arrows_reach_every_control_on_every_screen(furnished, person):
-    for screen in WAYS:
-        go_to(person, screen)
-        names = {spot.name for spot in focusable(person)}
-        for name in names:
-            person.screen.focus.name = name
-            assert names == set(routes(person)), f"{screen}, from {name}"
+def check_that_the_cross_reaches_every_control(person, screen):
+    names = {spot.name for spot in focusable(person)}
+    for name in names:
+        person.screen.focus.name = name
+        assert names == set(routes(person)), f"{screen}, from {name}"
 
 
-@pytest.mark.parametrize("size", [(960, 600), (1920, 1080), (3840, 2160), (1000, 1400)])
-def test_every_screens_controls_lie_in_the_window_and_apart(furnished, person, size):
+def check_that_the_controls_lie_in_the_window_and_apart(person, screen, size):
     person.window.native.size = size
-    for screen in WAYS:
-        go_to(person, screen)
-        ui = person.window.ui
-        assert ui.canvas.surface.size == size
-        for spot in ui.spots:
-            assert ui.canvas.surface.get_rect().contains(ui.canvas.rect(spot.box)), f"{screen}: {spot.name}"
-        for one, other in itertools.combinations(focusable(person), 2):
-            assert not ui.canvas.rect(one.box).colliderect(ui.canvas.rect(other.box)), f"{screen}: {one.name}"
+    person.window.draw()
+    canvas = person.window.ui.canvas
+    assert canvas.surface.size == size
+    for spot in person.window.ui.spots:
+        assert canvas.surface.get_rect().contains(canvas.rect(spot.box)), f"{screen} at {size}: {spot.name}"
+    for one, other in itertools.combinations(focusable(person), 2):
+        assert not canvas.rect(one.box).colliderect(canvas.rect(other.box)), f"{screen} at {size}: {one.name}"
 
 
-def test_the_mouse_reaches_every_command_on_every_screen(furnished, person):
-    person.window.native.size = (960, 600)
+def check_that_the_mouse_reaches_every_command(person, screen):
+    shown = [spot.key for spot in person.window.ui.spots if spot.key]
+    assert len(shown) == len(set(shown)), f"{screen} shows a command twice"
+    if hidden := {command.key for command in person.screen.commands()} - set(shown):
+        person.click("key F1")
+        assert hidden <= {spot.key for spot in person.window.ui.spots}, screen
+
+
+def test_every_screen_fits_any_window_and_each_device_alone_reaches_all_of_it(furnished, person):
     for screen in WAYS:
         go_to(person, screen)
-        shown = {spot.key for spot in person.window.ui.spots}
-        if hidden := {command.key for command in person.screen.commands()} - shown:
-            person.click("key F1")
-            assert hidden <= {spot.key for spot in person.window.ui.spots}, screen
+        for size in ((3840, 2160), (1000, 1400), (1920, 1080), (960, 600)):
+            check_that_the_controls_lie_in_the_window_and_apart(person, screen, size)
+        check_that_the_cross_reaches_every_control(person, screen)
+        check_that_the_mouse_reaches_every_command(person, screen)
 
 
 def letter(character):
@@ -110,8 +112,7 @@ def test_the_mouse_alone_fills_in_a_text_field_and_cancelling_keeps_the_old_text
 
 
 def start(person, kind, names, **asked):
-    play = person.open(lambda window: quick_game(window, kind, asked, names, seed=1))
-    person.until(lambda: play.countdown <= 0)
+    play = person.start_game(kind, names, **asked)
     return play.stage.grids[0], play.session.match
 
 

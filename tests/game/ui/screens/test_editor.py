@@ -63,7 +63,8 @@ def test_keys_alone_draw_a_mirrored_line_and_leave_the_board_at_its_edge(person,
 def test_a_gamepad_alone_draws_and_saves_and_the_lobby_takes_the_map(person, editor):
     person.pad("RIGHTSHOULDER", "A", "DPAD_RIGHT", "A", "DPAD_RIGHT", "A", "X")
     assert editor.sketch.rows[5] == "......xx....."
-    person.pad("Y", *["DPAD_DOWN"] * [command.label for command in editor.commands()].index("Save"), "A")
+    person.pad("Y", "DPAD_RIGHT", "DPAD_DOWN", "A")
+    assert person.screen.title == "Save the map"
     person.pad("DPAD_DOWN", "A", "B")
     assert (person.where, person.screen.settings.map_name) == ("Lobby", "My map 1")
 
@@ -119,6 +120,15 @@ def test_a_saved_maze_is_trained_on_and_offered_in_the_training_form(person, edi
     assert draft.settings.map_name != "Den"
     person.click("Map", 0.1)
     assert draft.settings.map_name == "Den"
+
+
+def test_a_baseline_can_be_recorded_on_a_saved_map(person, editor):
+    save_as(person, "Den")
+    person.press("esc", "esc", "l", "r")
+    person.click("Rules")
+    person.click("Map", 0.1)
+    person.click("Begin")
+    assert person.screen.recorded.conditions.settings == editor.game()
 
 
 def test_a_bots_test_on_a_map_is_what_eval_reports(person, editor, monkeypatch):

@@ -24,8 +24,7 @@ from fixtures import go_to
 
 
 def start(person, kind, names, **asked):
-    play = person.open(lambda window: quick_game(window, kind, asked, names, seed=1))
-    person.until(lambda: play.countdown <= 0)
+    play = person.start_game(kind, names, **asked)
     return play, play.session.match
 
 
@@ -331,8 +330,9 @@ def test_two_people_are_told_who_is_ready_and_a_paused_race_gives_the_races_rule
     person.press("w")
     assert (play.prompt("keyboard"), play.card_notes("keyboard")[0]) == ("Waiting for Player 2", "Ready")
     person.press("esc")
-    assert "higher score after 500 steps wins" in person.screen.text
-    assert "Fill the whole board" not in person.screen.text
+    rules = " ".join(person.screen.rules)
+    assert "higher score after 500 steps wins" in rules
+    assert "Fill the whole board" not in rules
 
 
 @pytest.mark.parametrize("kind", ["casual", "practice"])

@@ -9,7 +9,7 @@ def test_throttled_layers_take_turns_even_while_another_layer_changes_in_every_f
     painted = []
 
     def frame(number, data):
-        canvas.throttle_spent = False
+        canvas.begin_frame()
         canvas.layer("heatmap", number, Box(0, 0, 5, 5), (0, 0, 0), lambda _: None)
         for chart in "ab":
             canvas.layer(

@@ -5,15 +5,11 @@ import pytest
 
 from game.snake.settings import Snake
 from game.ui.screens.replay_screen import ReplayScreen
-from game.ui.toolkit.jobs import QUIET_RETRIES, Repeating
+from game.ui.toolkit.jobs import QUIET_RETRIES, Repeating, give_way, in_background, making_a_frame
 
 from boards import played
 from commands import eventually
 from driver import key_event
-
-
-def picture(person):
-    return pygame.image.tobytes(person.window.native.get_surface(), "RGB")
 
 
 def test_the_window_moves_and_answers_while_something_loads(person):
@@ -21,9 +17,9 @@ def test_the_window_moves_and_answers_while_something_loads(person):
     opened = []
     person.window.wait_for("Loading", loaded.wait, opened.append)
     person.wait(0.5)
-    before = picture(person)
+    before = person.picture()
     person.wait(0.3)
-    assert picture(person) != before
+    assert person.picture() != before
     person.send(key_event(pygame.KEYDOWN, "esc"))
     loaded.set()
     person.wait(0.3)
@@ -45,9 +41,17 @@ def test_homes_bots_alone_are_redrawn_and_it_looks_as_if_everything_was(person):
     person.until(lambda: person.screen.demo)
     for _ in range(60):
         person.wait(0.2)
-        moved = picture(person)
+        moved = person.picture()
         person.window.draw()
-        assert picture(person) == moved
+        assert person.picture() == moved
+
+
+def test_a_long_job_waits_while_a_frame_is_being_made():
+    with making_a_frame():
+        job = in_background(give_way)
+        with pytest.raises(TimeoutError):
+            job.result(0.05)
+    assert job.result(60) is None
 
 
 def test_polling_outlasts_a_file_that_cannot_be_read_and_says_so_only_while_it_lasts():
