@@ -39,3 +39,11 @@ def test_every_link_in_the_manual_leads_somewhere():
             if anchor:
                 titles = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], anchor
+
+
+def test_every_source_path_in_the_manual_exists():
+    pattern = r"`((?:ai|game|assets|examples|tests|docs)/[a-z_/.]+)`"
+    paths = {path for page in PAGES for path in re.findall(pattern, page.read_text("utf-8"))}
+    assert len(paths) > 20
+    to_be_written = {"ai/learners/hill_climbing.py", "assets/bots/quick/"}
+    assert {path for path in paths if not (ROOT / path).exists()} == to_be_written

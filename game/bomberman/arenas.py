@@ -18,7 +18,7 @@ Cell = tuple[int, int]
 def without_border(rows: list[str]) -> list[str]:
     """The board's edge is always wall, so a map may draw it or leave it out."""
     edge = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
-    if set(edge) == {WALL}:
+    if set(edge) == {WALL} and len(rows) > 2:
         return [row[1:-1] for row in rows[1:-1]]
     return rows
 
@@ -66,11 +66,6 @@ def _check_starts(rows: list[str]) -> None:
 
 
 def _check(rows: list[str]) -> None:
-    inside = without_border(rows)
-    size = Size(len(inside[0]), len(inside))
-    if not (size.holds(SMALLEST) and LARGEST.holds(size)):
-        row = LARGEST.height if size.height > LARGEST.height else 0
-        raise RowError(row, f"The map is {size}, and must be from {SMALLEST} to {LARGEST} within any border of wall.")
     _check_numbers(rows)
     _check_starts(rows)
 
@@ -85,8 +80,9 @@ ARENAS = MapFormat(
         **dict(zip(POWER_UPS, ("extra bomb", "longer blast", "kick"), strict=True)),
         **{number: f"player {number}" for number in STARTS},
     },
-    smallest=Size(3, 3),  # `_check` has the true limits, which leave out a border
-    largest=Size(100, 100),
+    smallest=SMALLEST,
+    largest=LARGEST,
+    inside=without_border,
     check=_check,
     headers={"look": LOOKS},
     own_board="classic",

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from game.bomberman.state import COLUMNS, ROWS, Action
-from game.core.kernel import Array, count_bits, gather_bits, inner_kernel
+from game.core.bits import count_bits, gather_bits
+from game.core.kernel import Array, inner_kernel
 
 Cells: TypeAlias = tuple[Any, Any, Any]
 _U = np.uint64

@@ -1,6 +1,7 @@
 """One turn of Bomberman, under any rule set. docs/bomberman.md gives the rules in words."""
 
 from game.bomberman.bombs import add_bomb, is_floor, report, tick
+from game.bomberman.rivals import is_rival
 from game.bomberman.state import COLUMNS, DX, DY, EVENTS, SEATS, TRAIL, Action, Ending, Event, Item, State, Tile
 from game.core.events import weighted_sum
 from game.core.kernel import Array, inner_kernel
@@ -138,7 +139,7 @@ def ring_bell(state: State) -> None:
     losers = 0
     for seat in range(state.seats):
         for other in range(state.seats):
-            if other != seat and state.alive[other] and standing(state, other) >= standing(state, seat):
+            if is_rival(state, seat, other) and standing(state, other) >= standing(state, seat):
                 losers |= 1 << seat
     for seat in range(state.seats):
         if state.alive[seat] and losers >> seat & 1:

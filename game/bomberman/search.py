@@ -11,6 +11,7 @@ from game.bomberman.bombs import move_bomb
 from game.bomberman.encodings.rich import MAP_VALUES, STATUS_START
 from game.bomberman.lookahead.action_features import FEATURES, WARY, close_rivals
 from game.bomberman.lookahead.forecast import FORECAST, destination, foresee, moves_bombs, open_cells, survives
+from game.bomberman.rivals import is_rival
 from game.bomberman.rules import can_enter
 from game.bomberman.state import ACTIONS, DX, DY, MOVES, STATE, WAIT, State
 from game.core.encoding import Observation
@@ -82,7 +83,7 @@ def _traps(states: Array, games: Array, seats: Array) -> Array:
         for rival in range(state.seats):
             if close_rivals(state, seat) >> rival & 1:
                 try_bombs(state, seat, rival, supposed, forecasts, traps[row])
-            if rival != seat and state.alive[rival] and state.kick[rival]:
+            if is_rival(state, seat, rival) and state.kick[rival]:
                 try_kicks(state, seat, rival, supposed, forecasts, traps[row])
     return traps
 

@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from game.bomberman import layouts
+from game.bomberman.arenas import LARGEST
 from game.bomberman.rule_sets import Rules
 from game.core.kernel import Array
 from game.core.records import Bool, Int8, Int32, record_dtype
@@ -59,13 +60,12 @@ DX = np.array([0, -1, 0, 0, 1, 0])  # by action
 DY = np.array([0, 0, -1, 1, 0, 0])
 SEATS = 4
 EVENTS = len(Event)
-WIDEST, TALLEST = 13, 11
 ROWS, COLUMNS = layouts.ROWS, layouts.COLUMNS
 TRAIL = 16  # turns for which players' places are kept
 
 Grid: TypeAlias = Annotated[Array, "i1", (ROWS, COLUMNS)]  # by y and x
 BySeat: TypeAlias = Annotated[Array, "i1", SEATS]
-ByBomb: TypeAlias = Annotated[Array, "i1", WIDEST * TALLEST]
+ByBomb: TypeAlias = Annotated[Array, "i1", LARGEST.width * LARGEST.height]
 
 
 class State:

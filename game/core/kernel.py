@@ -13,6 +13,7 @@ import numba
 import numpy as np
 import platformdirs
 
+from game.core.linking import LinkOnlyCompiler
 from game.storage.folders import ROOT
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
@@ -20,7 +21,7 @@ Record: TypeAlias = Any  # one element of an array with named fields, as Python 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels, and the constants that they read, must be in these files.
 KERNEL_SOURCES = (
-    "game/core/kernel.py", "game/core/records.py", "game/core/rng.py", "game/core/events.py",
+    "game/core/kernel.py", "game/core/linking.py", "game/core/records.py", "game/core/rng.py", "game/core/events.py", "game/core/bits.py",
     "game/bomberman/**/*.py", "game/snake/**/*.py", "assets/noise.npy",
     "ai/agents/sampling.py", "ai/learners/qlearning/*.py", "ai/learners/ppo/sparse.py",
 )  # fmt: skip
@@ -65,7 +66,7 @@ def _compiler(**flags: Any) -> Callable[[Function], Function]:
         # numba reads the folder as it decorates, so other users of numba in this process keep their own.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
         try:
-            compiled = numba.njit(error_model="numpy", **flags)(function)
+            compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **flags)(function)
         finally:
             numba.config.CACHE_DIR = theirs
         # Left alone, numba compiles a function again for every constant and every width of integer passed to it.
@@ -79,7 +80,7 @@ def _compiler(**flags: Any) -> Callable[[Function], Function]:
 # Called from Python, and lets other threads run. Without our folder numba would cache in one of its own, and go stale.
 kernel = _compiler(cache=claim_cache(_FOLDER), nogil=True, _nrt=True)
 # Called by other kernels alone. It cannot make arrays, which spares it counting references to them.
-_INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+_INNER = {"no_cpython_wrapper": True, "_nrt": False, "pipeline_class": LinkOnlyCompiler}
 inner_kernel = _compiler(**_INNER, forceinline=True)
 # A large inner kernel with several callers: a copy in each would only slow compiling.
 shared_kernel = _compiler(**_INNER)
@@ -87,26 +88,3 @@ shared_kernel = _compiler(**_INNER)
 pasted_kernel = _compiler(**_INNER, inline="always")
 # An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules.
 vector_kernel = _compiler(**_INNER, forceinline=True, fastmath={"reassoc", "contract", "arcp", "nsz", "afn"})
-
-
-@inner_kernel
-def gather_bits(eights: Array, start: int, stop: int, bits: int) -> np.uint64:
-    """A bit for each byte of `eights[start:stop]` that shares a bit with `bits`, which is below 128.
-
-    Adding 127 carries any set bit to the top of its byte, and one product gathers the eight tops.
-    """
-    u, gathered = np.uint64, np.uint64(0)
-    each = u(0x0101010101010101)
-    for eight in range(start, stop):
-        flags = ((eights.flat[eight] & each * u(bits)) + each * u(127)) >> u(7) & each
-        gathered |= (flags * u(0x0102040810204080)) >> u(56) << u(8 * (eight - start))
-    return gathered
-
-
-@inner_kernel
-def count_bits(word: np.uint64) -> int:
-    total = 0
-    while word:
-        word &= word - np.uint64(1)
-        total += 1
-    return total

@@ -52,6 +52,7 @@ class MapFormat:
     largest: Size
     check: Callable[[list[str]], object]  # is given a rectangle of known symbols, and raises `RowError`
     headers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # beside `name`, each with its choices
+    inside: Callable[[list[str]], list[str]] = list  # the rows less any border that the sizes leave out
     own_board: str = "none"  # the name that stands for no map
 
     def option(self, meaning: str) -> Any:
@@ -136,7 +137,8 @@ class MapFormat:
         return row
 
     def _check_size(self, rows: list[str]) -> None:
-        size = Size(len(rows[0]), len(rows))
+        inside = self.inside(rows)
+        size = Size(len(inside[0]), len(inside))
         if not (size.holds(self.smallest) and self.largest.holds(size)):
             row = self.largest.height if size.height > self.largest.height else 0
             raise RowError(row, f"The map is {size}, and must be from {self.smallest} to {self.largest}.")

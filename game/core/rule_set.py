@@ -12,6 +12,5 @@ class RuleSet:
     reward: Mapping[str, float]  # what each earns a learner that asks for nothing else
     how_to_play: tuple[str, ...]
     rounds: int = 1  # wins that take a casual match by default
-    needs_chance: bool = (
-        False  # bots must vary their play: on a symmetric board, copies of one policy mirror each other
-    )
+    # Bots must vary their play: on a symmetric board, copies of one policy mirror each other.
+    needs_chance: bool = False

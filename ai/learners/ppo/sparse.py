@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from game.core.kernel import Array, gather_bits, kernel, vector_kernel
+from game.core.bits import gather_bits, lowest_bit, without_lowest_bit
+from game.core.kernel import Array, kernel, vector_kernel
 
 
 class SparseMatrix(NamedTuple):
@@ -31,10 +31,10 @@ def append_rows(dense: Array, columns: Array, values: Array, starts: Array) -> N
         for word in range(words):
             bits = gather_bits(eights, 8 * word, 8 * word + 8, 1)
             while bits:
-                columns[entry] = 64 * word + np.int64(trailing_zeros(bits))
+                columns[entry] = 64 * word + lowest_bit(bits)
                 values[entry] = inputs[columns[entry]]
                 entry += 1
-                bits &= bits - np.uint64(1)
+                bits = without_lowest_bit(bits)
         starts[row + 1] = entry
 
 

@@ -9,9 +9,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from game.core.kernel import Array, gather_bits, vector_kernel
+from game.core.bits import gather_bits, lowest_bit, without_lowest_bit
+from game.core.kernel import Array, vector_kernel
 
 LINE = 16  # floats in a cache line
 WORD = 64
@@ -113,9 +113,9 @@ def list_changes(net: Perceptron) -> None:
     for word in range(len(net.x) // WORD):
         bits = gather_bits(net.differs.view(np.uint64), 8 * word, 8 * word + 8, 1)
         while bits:
-            net.changed[changes] = word * WORD + np.int64(trailing_zeros(bits))
+            net.changed[changes] = word * WORD + lowest_bit(bits)
             changes += 1
-            bits &= bits - np.uint64(1)
+            bits = without_lowest_bit(bits)
     net.changes = changes
 
 

@@ -8,10 +8,12 @@ import numpy as np
 from game.bomberman.bombs import on_board
 from game.bomberman.encodings.mirror import allow_every_action, flips, mirrored, window_tiles
 from game.bomberman.maps import WARNING_TURNS, closes_at
+from game.bomberman.rivals import count_rivals, is_rival, nearest_rival, squashed_lead
 from game.bomberman.rule_sets import Rules
 from game.bomberman.rules import bombs_in_hand
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import ACTIONS, DX, DY, MOVES, State, Tile
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, Record, inner_kernel, kernel
 
@@ -83,7 +85,7 @@ def draw_cross(state: State, seat: int, maps: Array, channel: int, x: int, y: in
 @inner_kernel
 def draw_pieces(state: State, seat: int, bands: Array, maps: Array) -> None:
     for other in range(state.seats):
-        if other != seat and state.alive[other]:
+        if is_rival(state, seat, other):
             mark(state, seat, maps, RIVALS, state.x[other], state.y[other])
     for bomb in range(state.bombs):
         x, y = state.bomb_x[bomb], state.bomb_y[bomb]
@@ -100,21 +102,11 @@ def nearness(offset: int) -> float:
 
 
 @inner_kernel
-def nearest_rival(state: State, seat: int) -> tuple[int, int, int]:
-    """Its offset in x and y, ignoring whatever lies between, and how many rivals there are."""
-    rivals = nearest_x = nearest_y = 0
-    for other in range(state.seats):
-        if other != seat and state.alive[other]:
-            dx, dy = state.x[other] - state.x[seat], state.y[other] - state.y[seat]
-            if not rivals or abs(dx) + abs(dy) < abs(nearest_x) + abs(nearest_y):
-                nearest_x, nearest_y = dx, dy
-            rivals += 1
-    return nearest_x, nearest_y, rivals
-
-
-@inner_kernel
 def nearest_crate(state: State, seat: int) -> tuple[int, int, int]:
-    """Likewise. Of equally near ones it takes the first in the seat's own view, so that all seats see alike."""
+    """Its offset in x and y, ignoring whatever lies between, and how many crates there are.
+
+    Of equally near ones it takes the first in the seat's own view, so that all seats see alike.
+    """
     crates = nearest_x = nearest_y = 0
     for row in range(state.height):
         for column in range(state.width):
@@ -128,37 +120,27 @@ def nearest_crate(state: State, seat: int) -> tuple[int, int, int]:
 
 
 @inner_kernel
-def lead_on_points(state: State, seat: int) -> int:
-    lead = 10_000
-    for other in range(state.seats):
-        if other != seat and state.alive[other]:
-            lead = min(lead, state.score[seat] - state.score[other])
-    return lead
-
-
-@inner_kernel
 def draw_status(state: State, seat: int, status: Array) -> None:
     flip_x, flip_y = flips(state, seat)
-    rival_x, rival_y, rivals = nearest_rival(state, seat)
+    rival = nearest_rival(state, seat)
     crate_x, crate_y, crates = nearest_crate(state, seat)
-    lead = lead_on_points(state, seat)
     x, y = mirrored(state, seat, state.x[seat], state.y[seat])
     rules = state.rules
     values = (
         2 * x / (state.width - 1) - 1,
         2 * y / (state.height - 1) - 1,
-        nearness(rival_x * flip_x),
-        nearness(rival_y * flip_y),
+        nearness((state.x[rival] - state.x[seat]) * flip_x),
+        nearness((state.y[rival] - state.y[seat]) * flip_y),
         nearness(crate_x * flip_x),
         nearness(crate_y * flip_y),
-        rivals / 3,
+        count_rivals(state, seat) / 3,
         crates / (crates + 10),
         min(state.turn / rules.sudden_death, 1.0),
         min(max(state.turn - rules.sudden_death, 0) / 200, 1.0),
         min(bombs_in_hand(state, seat) / 2, 1.0),
         state.reach[seat] / rules.most_reach,
         float(state.kick[seat]),
-        lead / (abs(lead) + 30) if rules.bell else 0.0,
+        squashed_lead(state, seat),
     )
     for index, value in enumerate(values):
         status[index] = value
@@ -172,8 +154,7 @@ def _fill(
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         maps = values[:map_values].reshape(map_values // (SIDE * SIDE), SIDE, SIDE)
         draw_ground(state, seat, bands, maps)
         draw_pieces(state, seat, bands, maps)

@@ -9,11 +9,13 @@ import functools
 from game.bomberman.bombs import on_board
 from game.bomberman.encodings.mirror import MIRRORED, flips, mirrored, window_tiles
 from game.bomberman.encodings.paper import danger
-from game.bomberman.lookahead.action_features import FEATURES, apart, look_ahead, workspace
+from game.bomberman.lookahead.action_features import FEATURES, look_ahead, workspace
 from game.bomberman.lookahead.forecast import Forecast, burns_in, urgency
+from game.bomberman.rivals import count_rivals, is_rival, nearest_rival, squashed_lead
 from game.bomberman.rules import bombs_in_hand
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import ACTIONS, WAIT, State, Tile
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, Record, inner_kernel, kernel
 
@@ -56,7 +58,7 @@ def draw_maps(state: State, seat: int, forecast: Forecast, maps: Array) -> None:
     for other in range(state.seats):
         column = (state.x[other] - middle_x) * flip_x + RADIUS
         row = (state.y[other] - middle_y) * flip_y + RADIUS
-        if other != seat and state.alive[other] and 0 <= column < SIDE and 0 <= row < SIDE:
+        if is_rival(state, seat, other) and 0 <= column < SIDE and 0 <= row < SIDE:
             maps[RIVALS, row, column] = 1
         elif other == seat and not follows_player:
             maps[ITEMS, row, column] = 1  # with no items to show, this map shows the player
@@ -64,15 +66,7 @@ def draw_maps(state: State, seat: int, forecast: Forecast, maps: Array) -> None:
 
 @inner_kernel
 def draw_status(state: State, seat: int, status: Array) -> None:
-    nearest = seat
-    rivals = 0
-    lead = 10_000
-    for other in range(state.seats):
-        if other != seat and state.alive[other]:
-            rivals += 1
-            lead = min(lead, state.score[seat] - state.score[other])
-            if nearest == seat or apart(state, seat, other) < apart(state, seat, nearest):
-                nearest = other
+    nearest = nearest_rival(state, seat)
     x, y = mirrored(state, seat, state.x[seat], state.y[seat])
     rival_x, rival_y = mirrored(state, seat, state.x[nearest], state.y[nearest])
     width, height = state.width - 1, state.height - 1
@@ -81,11 +75,11 @@ def draw_status(state: State, seat: int, status: Array) -> None:
         2 * y / height - 1,
         (rival_x - x) / width,
         (rival_y - y) / height,
-        rivals / 3,
+        count_rivals(state, seat) / 3,
         min(state.turn / state.rules.sudden_death, 2.0) / 2,
         bombs_in_hand(state, seat) / BOMB_SCALE,
         state.reach[seat] / REACH_SCALE,
-        lead / (abs(lead) + 30) if state.rules.bell else 0.0,
+        squashed_lead(state, seat),
         bombs_in_hand(state, nearest) / BOMB_SCALE,
     )
     for index, value in enumerate(values):
@@ -98,8 +92,7 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
     for row in range(len(games)):
         state, seat = states[games[row]], seats[row]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         ways_out = look_ahead(state, seat, forecasts, by_action)
         draw_maps(state, seat, forecasts[WAIT], values[:MAP_VALUES].reshape(_MAPS, SIDE, SIDE))
         draw_status(state, seat, values[STATUS_START:])

@@ -17,6 +17,7 @@ from game.bomberman.lookahead.forecast import (
     urgency,
 )
 from game.bomberman.lookahead.pathfinding import note_digging, note_rivals, note_ways
+from game.bomberman.rivals import apart, is_rival
 from game.bomberman.state import ACTIONS, BOMB, WAIT, State
 from game.core.kernel import Array, inner_kernel, kernel, pasted_kernel
 
@@ -44,16 +45,11 @@ def workspace() -> tuple[Array, Array]:
 
 
 @inner_kernel
-def apart(state: State, seat: int, other: int) -> int:
-    return int(abs(state.x[seat] - state.x[other]) + abs(state.y[seat] - state.y[other]))
-
-
-@inner_kernel
 def close_rivals(state: State, seat: int) -> int:
     """A bit for each."""
     close = 0
     for other in range(state.seats):
-        close |= (other != seat and state.alive[other] > 0 and apart(state, seat, other) <= CLOSE) << other
+        close |= (is_rival(state, seat, other) and apart(state, seat, other) <= CLOSE) << other
     return close
 
 

@@ -2,6 +2,7 @@
 
 from game.bomberman.bitboards import NOWHERE, Cells, any_of, beside, both, either, moved, only, where, without
 from game.bomberman.lookahead.forecast import floor_of, open_cells
+from game.bomberman.rivals import is_rival
 from game.bomberman.state import MOVES, WAIT, State, Tile
 from game.core.kernel import Array, inner_kernel, shared_kernel
 
@@ -54,7 +55,7 @@ def note_rivals(state: State, seat: int, by_action: Array) -> None:
     """A rival behind crates or bombs counts for half."""
     rivals = NOWHERE
     for other in range(state.seats):
-        if other != seat and state.alive[other]:
+        if is_rival(state, seat, other):
             rivals = either(rivals, only(state.x[other], state.y[other]))
     x, y = state.x[seat], state.y[seat]
     note_ways(rivals, 1.0, either(open_cells(state), rivals), x, y, by_action)

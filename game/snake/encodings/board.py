@@ -5,12 +5,14 @@ Nothing in it depends on the board's size, so one network plays every board.
 
 import functools
 
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, inner_kernel, kernel
 from game.snake.encodings import duel_board
 from game.snake.encodings.heading import (
     DIRECTIONS,
     OUTPUTS,
+    allow_every_turn,
     direction_of,
     food_value,
     nearness,
@@ -20,7 +22,7 @@ from game.snake.encodings.heading import (
 )
 from game.snake.rules import countdown
 from game.snake.settings import Snake
-from game.snake.state import ACTIONS, DX, DY, SOLO, TURNS, State, Tile
+from game.snake.state import ACTIONS, DX, DY, SOLO, State, Tile
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
@@ -102,14 +104,11 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
     for row, game in enumerate(games):
         state = states[game]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         draw_maps(state, values[:_MAP_VALUES].reshape(_MAPS, SIDE, SIDE))
         around = values[_MAP_VALUES:_STATUS_START].reshape(_AROUND, _DIRECTIONS)
         draw_whole_board(state, around, values[_STATUS_START:])
-        for output in range(len(OUTPUTS)):
-            action_mask[row, output] = True
-            action_map[row, output] = TURNS[state.heading[SOLO], output]
+        allow_every_turn(state, SOLO, action_mask[row], action_map[row])
 
 
 @functools.cache

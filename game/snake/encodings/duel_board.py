@@ -4,13 +4,15 @@ import functools
 
 import numpy as np
 
+from game.core.bits import clear, lowest_bit, without_lowest_bit
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, count_bits, inner_kernel, kernel
+from game.core.kernel import Array, inner_kernel, kernel
 from game.snake.duel.rules import is_playing
 from game.snake.duel.tide import floods_next, is_warning, steps_to_flood
 from game.snake.encodings.heading import (
     DIRECTIONS,
     OUTPUTS,
+    allow_every_turn,
     direction_of,
     food_value,
     nearness,
@@ -20,7 +22,7 @@ from game.snake.encodings.heading import (
 )
 from game.snake.lookahead.territory import food_in_row, longest_rival
 from game.snake.rules import countdown
-from game.snake.state import DX, DY, TURNS, State, Tile
+from game.snake.state import DX, DY, State, Tile
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
@@ -45,11 +47,6 @@ _U = np.uint64
 
 
 @inner_kernel
-def lowest_bit(bits: np.uint64) -> int:
-    return count_bits(~bits & (bits - _U(1)))
-
-
-@inner_kernel
 def draw_maps(state: State, seat: int, radius: int, maps: Array) -> None:
     """`maps` is flat, and all 0."""
     side = 2 * radius + 1
@@ -70,7 +67,7 @@ def draw_maps(state: State, seat: int, radius: int, maps: Array) -> None:
             occupied |= _U(has_body | (tile > Tile.WALL)) << _U(x)
         while occupied:
             x = lowest_bit(occupied)
-            occupied &= occupied - _U(1)
+            occupied = without_lowest_bit(occupied)
             cell = origin + x * per_x + y * per_y
             if countdown(state, x, y) > 0:
                 body = OWN_BODY if state.owner[y, x] == seat else RIVALS
@@ -106,7 +103,7 @@ def draw_summary(state: State, seat: int, values: Array) -> None:
         food = food_in_row(state, y)
         while food:
             x = lowest_bit(food)
-            food &= food - _U(1)
+            food = without_lowest_bit(food)
             mark_around(state, seat, x, y, food_value(state.tile[y, x]), around[NEAREST_FOOD])
     length = state.length[seat]
     for rival in range(state.seats):
@@ -130,13 +127,10 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
         state = states[game]
         seat = seats[row]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         draw_maps(state, seat, RADIUS, values[:_MAP_VALUES])
         draw_summary(state, seat, values[_MAP_VALUES:])
-        for output in range(len(OUTPUTS)):
-            action_mask[row, output] = True
-            action_map[row, output] = TURNS[state.heading[seat], output]
+        allow_every_turn(state, seat, action_mask[row], action_map[row])
 
 
 def channels(radius: int) -> tuple[Channel, ...]:

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, inner_kernel, kernel
 from game.snake.encodings import moves
@@ -55,8 +56,7 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
         state = states[game]
         seat = seats[row]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         draw_maps(state, seat, RADIUS, values[:_MAP_VALUES])
         draw_summary(state, seat, values[_MAP_VALUES:_FEATURES_START])
         features = values[_FEATURES_START:].reshape(_MOVES, _COLUMNS)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.core.kernel import Array, Record, inner_kernel
-from game.snake.state import DX, DY, State, Tile
+from game.snake.state import DX, DY, TURNS, State, Tile
 
 OUTPUTS = ("left", "ahead", "right")
 DIRECTIONS = ("↖", "↑", "↗", "←", "→", "↙", "↓", "↘")
@@ -51,6 +51,13 @@ def squashed(count: int) -> float:
 @inner_kernel
 def food_value(tile: int) -> float:
     return 1.0 if tile == Tile.GOLDEN else 0.6
+
+
+@inner_kernel
+def allow_every_turn(state: State, seat: int, action_mask: Array, action_map: Array) -> None:
+    for output in range(len(OUTPUTS)):
+        action_mask[output] = True
+        action_map[output] = TURNS[state.heading[seat], output]
 
 
 def window_tiles(radius: int, state: Record, seat: int) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, Record, inner_kernel, kernel
 from game.options.fields import Size
@@ -15,13 +16,6 @@ from game.snake.state import ACTIONS, SOLO, Ending, State, Tile
 TOP_TILE = len(Tile) - 1
 DUEL_LEVELS = ("rival", "rival's head", "tide")  # above the paper's
 RIVAL, RIVAL_HEAD, TIDE = range(len(Tile), len(Tile) + len(DUEL_LEVELS))
-
-
-@inner_kernel
-def clear(matrix: Array) -> None:
-    for y in range(matrix.shape[0]):
-        for x in range(matrix.shape[1]):
-            matrix[y, x] = 0
 
 
 @inner_kernel
@@ -61,7 +55,7 @@ def _fill(
 ) -> None:
     matrices = inputs.reshape(len(games), rows, inputs.shape[1] // rows)
     for row, game in enumerate(games):
-        clear(matrices[row])
+        clear(inputs[row])
         if states[game].seats == 1:
             encode(states[game], matrices[row])
         else:

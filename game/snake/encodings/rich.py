@@ -7,10 +7,11 @@ import functools
 
 import numpy as np
 
+from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
 from game.core.kernel import Array, inner_kernel, kernel
 from game.snake.encodings import duel_rich
-from game.snake.encodings.heading import OUTPUTS, nearness, on_board, tile_at, window_tiles
+from game.snake.encodings.heading import OUTPUTS, food_value, nearness, on_board, tile_at, window_tiles
 from game.snake.encodings.moves import FEATURES, draw_features, set_outputs
 from game.snake.lookahead.pathfinding import SURVEY
 from game.snake.rules import countdown
@@ -42,7 +43,7 @@ def draw_maps(state: State, maps: Array) -> None:
                 maps[SOLID, row, column] = 1
                 maps[CLEARING, row, column] = nearness(countdown(state, x, y))
             elif state.tile[y, x] != Tile.EMPTY:
-                maps[FOOD, row, column] = 1 if state.tile[y, x] == Tile.GOLDEN else 0.6
+                maps[FOOD, row, column] = food_value(state.tile[y, x])
 
 
 @kernel
@@ -51,8 +52,7 @@ def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask:
     for row, game in enumerate(games):
         state = states[game]
         values = inputs[row]
-        for index in range(len(values)):
-            values[index] = 0
+        clear(values)
         draw_maps(state, values[:_MAP_VALUES].reshape(_ALL_MAPS, SIDE, SIDE))
         features = values[_MAP_VALUES:_STATUS_START].reshape(_MOVES, _COLUMNS)
         draw_features(state, SOLO, survey[0], features)

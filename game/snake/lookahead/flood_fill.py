@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from game.core.kernel import Array, count_bits, inner_kernel, shared_kernel
+from game.core.bits import count_bits
+from game.core.kernel import Array, inner_kernel, shared_kernel
 from game.snake.rules import kills
 from game.snake.state import COLUMNS, State
 

@@ -4,7 +4,8 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from game.core.kernel import Array, count_bits, gather_bits, inner_kernel, shared_kernel
+from game.core.bits import count_bits, gather_bits
+from game.core.kernel import Array, inner_kernel, shared_kernel
 from game.core.records import Int64, record_dtype
 from game.snake.duel.rules import is_playing
 from game.snake.duel.tide import steps_to_flood
