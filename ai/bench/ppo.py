@@ -33,7 +33,7 @@ GOALS: tuple[tuple[Settings, Goal], ...] = ((Bomberman(), {"win_rate": 0.95, "po
 SEEDS = (1, 2, 3)
 CHECK_STEPS, CHECK_GAMES = 32_768, 500
 OUR_LIMIT = 60.0  # seconds
-PATIENCE = 6  # a peer is stopped after this many times our time
+PATIENCE = 4  # a peer is stopped after this many times our time
 
 
 class Attempt(NamedTuple):

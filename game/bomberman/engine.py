@@ -12,18 +12,18 @@ from game.bomberman.rules import step
 from game.bomberman.search import search
 from game.bomberman.state import STATE, Ending, Event, Tile
 from game.core.engine import Engine
-from game.core.kernel import Array, Record, kernel
+from game.core.kernel import Array, Record, in_place_kernel
 from game.core.rng import seed_game
 
 
-@kernel
+@in_place_kernel
 def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
         seed_game(world_rng[game], player_rngs[game], seeds[row])
         reset(states[game], world_rng[game])
 
 
-@kernel
+@in_place_kernel
 def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:

@@ -21,7 +21,8 @@ Record: TypeAlias = Any  # one element of an array with named fields, as Python 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels, and the constants that they read, must be in these files.
 KERNEL_SOURCES = (
-    "game/core/kernel.py", "game/core/linking.py", "game/core/records.py", "game/core/rng.py", "game/core/events.py", "game/core/bits.py",
+    "game/core/kernel.py", "game/core/linking.py", "game/core/records.py",
+    "game/core/bits.py", "game/core/events.py", "game/core/rng.py",
     "game/bomberman/**/*.py", "game/snake/**/*.py", "assets/noise.npy",
     "ai/agents/sampling.py", "ai/learners/qlearning/*.py", "ai/learners/ppo/sparse.py",
 )  # fmt: skip
@@ -78,8 +79,11 @@ def _compiler(**flags: Any) -> Callable[[Function], Function]:
 
 
 # Called from Python, and lets other threads run. Without our folder numba would cache in one of its own, and go stale.
-kernel = _compiler(cache=claim_cache(_FOLDER), nogil=True, _nrt=True)
-# Called by other kernels alone. It cannot make arrays, which spares it counting references to them.
+_OUTER = {"cache": claim_cache(_FOLDER), "nogil": True}
+kernel = _compiler(**_OUTER, _nrt=True)
+# The same, for one that makes no arrays. That spares it counting references to them, at each call and each slice.
+in_place_kernel = _compiler(**_OUTER, _nrt=False)
+# Called by other kernels alone. It cannot make arrays either.
 _INNER = {"no_cpython_wrapper": True, "_nrt": False, "pipeline_class": LinkOnlyCompiler}
 inner_kernel = _compiler(**_INNER, forceinline=True)
 # A large inner kernel with several callers: a copy in each would only slow compiling.

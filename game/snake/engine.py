@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from game.core.engine import Engine
-from game.core.kernel import Array, Record, kernel
+from game.core.kernel import Array, Record, in_place_kernel
 from game.core.rng import seed_game
 from game.snake import scripts
 from game.snake.duel import rules as duel
@@ -16,14 +16,14 @@ from game.snake.search import duel_search, search
 from game.snake.state import SOLO, STATE, Ending, Tile
 
 
-@kernel
+@in_place_kernel
 def _reset(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
         seed_game(world_rng[game], player_rngs[game], seeds[row])
         reset(states[game], world_rng[game])
 
 
-@kernel
+@in_place_kernel
 def _step(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:
@@ -70,14 +70,14 @@ ENGINE = Engine(
 )
 
 
-@kernel
+@in_place_kernel
 def _reset_duel(states: Array, world_rng: Array, player_rngs: Array, games: Array, seeds: Array) -> None:
     for row, game in enumerate(games):
         seed_game(world_rng[game], player_rngs[game], seeds[row])
         duel.reset(states[game], world_rng[game])
 
 
-@kernel
+@in_place_kernel
 def _step_duel(states: Array, world_rng: Array, games: Array, actions: Array) -> None:
     for game in games:
         if not states[game].over:

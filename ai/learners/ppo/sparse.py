@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from game.core.bits import gather_bits, lowest_bit, without_lowest_bit
-from game.core.kernel import Array, kernel, vector_kernel
+from game.core.kernel import Array, in_place_kernel, kernel, vector_kernel
 
 
 class SparseMatrix(NamedTuple):
@@ -59,7 +59,7 @@ def _add_scaled(total: Array, scale: np.float32, addend: Array) -> None:
         total[unit] += scale * addend[unit]
 
 
-@kernel
+@in_place_kernel
 def _add_weight_gradient(columns: Array, values: Array, starts: Array, output_grad: Array, weight_grad: Array) -> None:
     for row in range(len(output_grad)):
         for entry in range(starts[row], starts[row + 1]):

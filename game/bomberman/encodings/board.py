@@ -15,7 +15,7 @@ from game.bomberman.settings import Bomberman
 from game.bomberman.state import ACTIONS, DX, DY, MOVES, State, Tile
 from game.core.bits import clear
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, Record, in_place_kernel, inner_kernel
 
 RADIUS = 4
 SIDE = 2 * RADIUS + 1
@@ -146,7 +146,7 @@ def draw_status(state: State, seat: int, status: Array) -> None:
         status[index] = value
 
 
-@kernel
+@in_place_kernel
 def _fill(
     bands: Array, states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array
 ) -> None:

@@ -8,7 +8,7 @@ from game.bomberman.encodings.mirror import allow_every_action, mirrored
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import ACTIONS, State
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, Record, in_place_kernel, inner_kernel
 
 TILE, SELF, ENEMY, DANGER = range(4)
 
@@ -43,7 +43,7 @@ def encode(state: State, seat: int, maps: Array) -> None:
         maps[DANGER, y, x] = danger(state, seat, state.bomb_x[bomb], state.bomb_y[bomb])
 
 
-@kernel
+@in_place_kernel
 def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
     maps = inputs.reshape(len(games), 4, states[0].rules.height, states[0].rules.width)
     for row in range(len(games)):

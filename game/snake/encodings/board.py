@@ -5,24 +5,26 @@ Nothing in it depends on the board's size, so one network plays every board.
 
 import functools
 
-from game.core.bits import clear
+import numpy as np
+
+from game.core.bits import clear, lowest_bit, without_lowest_bit
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, inner_kernel, kernel
+from game.core.kernel import Array, in_place_kernel, inner_kernel
 from game.snake.encodings import duel_board
 from game.snake.encodings.heading import (
     DIRECTIONS,
     OUTPUTS,
     allow_every_turn,
     direction_of,
-    food_value,
     nearness,
     offset_of,
     squashed,
     window_tiles,
 )
+from game.snake.encodings.window import Window, draw_ground, place, window_round
 from game.snake.rules import countdown
 from game.snake.settings import Snake
-from game.snake.state import ACTIONS, DX, DY, SOLO, State, Tile
+from game.snake.state import ACTIONS, DX, DY, SOLO, TURNS, State, Tile
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
@@ -46,51 +48,60 @@ _STATUS_START = _MAP_VALUES + _AROUND * _DIRECTIONS
 
 
 @inner_kernel
-def draw_body_tile(state: State, x: int, y: int, cell: Array) -> None:
-    """`cell` has a place for each map."""
-    cell[NEAR_TAIL] = nearness(countdown(state, x, y))
-    for way in range(ACTIONS):
-        if state.laid[y + DY[way], x + DX[way]] == state.laid[y, x] + 1:
-            ahead, right = offset_of(state, SOLO, state.x[SOLO] + DX[way], state.y[SOLO] + DY[way])
-            if ahead:
-                cell[RUNS_AHEAD if ahead > 0 else RUNS_BACK] = 1
-            else:
-                cell[RUNS_RIGHT if right > 0 else RUNS_LEFT] = 1
+def runs(state: State, x: int, y: int, way: int) -> bool:
+    """Whether the body goes on that way from this tile, towards the head."""
+    return bool(state.laid[y + DY[way], x + DX[way]] == state.laid[y, x] + 1)
+
+
+@inner_kernel
+def draw_body_tile(state: State, window: Window, x: int, y: int, maps: Array) -> None:
+    maps[place(window, NEAR_TAIL, x, y)] = nearness(countdown(state, x, y))
+    turns = TURNS[state.heading[SOLO]]
+    left, ahead, right = turns[0], turns[1], turns[2]
+    back = ACTIONS - 1 - ahead
+    maps[place(window, RUNS_AHEAD, x, y)] = runs(state, x, y, ahead)
+    maps[place(window, RUNS_LEFT, x, y)] = runs(state, x, y, left)
+    maps[place(window, RUNS_RIGHT, x, y)] = runs(state, x, y, right)
+    maps[place(window, RUNS_BACK, x, y)] = runs(state, x, y, back)
 
 
 @inner_kernel
 def draw_maps(state: State, maps: Array) -> None:
-    for y in range(max(state.y[SOLO] - RADIUS, 1), min(state.y[SOLO] + RADIUS + 1, state.height - 1)):
-        for x in range(max(state.x[SOLO] - RADIUS, 1), min(state.x[SOLO] + RADIUS + 1, state.width - 1)):
-            ahead, right = offset_of(state, SOLO, x, y)
-            cell = maps[:, RADIUS - ahead, RADIUS + right]
-            tile = state.tile[y, x]
-            if countdown(state, x, y) > 0:
-                draw_body_tile(state, x, y, cell)
-            elif tile != Tile.WALL:
-                cell[FREE] = 1
-                cell[FOOD] = food_value(tile) if tile != Tile.EMPTY else 0.0
+    window = window_round(state, SOLO, RADIUS)
+    for y in range(window.top, window.bottom):
+        bodies = draw_ground(state, window, y, maps)
+        while bodies:
+            draw_body_tile(state, window, lowest_bit(bodies), y, maps)
+            bodies = without_lowest_bit(bodies)
+
+
+@inner_kernel
+def draw_stretch(state: State, y: int, start: int, stop: int, around: Array, status: Array) -> None:
+    """Adds up a part of a row that all lies in one direction. Its loop has no branch, so that it vectorises."""
+    laid, tiles = state.laid[y], state.tile[y]
+    cleared = state.cleared
+    free = tail_x = 0
+    for x in range(np.uint64(start), np.uint64(stop)):
+        free += (laid[x] <= cleared) & (tiles[x] != Tile.WALL)
+        tail_x += (laid[x] == cleared + 1) * np.int64(x)
+    ahead, right = offset_of(state, SOLO, tail_x or start, y)
+    around[SHARE_FREE, direction_of(ahead, right)] += free
+    if tail_x:
+        around[HAS_TAIL, direction_of(ahead, right)] = 1
+        status[TAIL_AHEAD] = squashed(ahead)
+        status[TAIL_RIGHT] = squashed(right)
 
 
 @inner_kernel
 def draw_whole_board(state: State, around: Array, status: Array) -> None:
     """What lies in each direction, however far, and a few counts."""
     space = max(state.open_area - state.length[SOLO], 1)
+    head_x = state.x[SOLO]
     for y in range(1, state.height - 1):
-        for x in range(1, state.width - 1):
-            ahead, right = offset_of(state, SOLO, x, y)
-            direction = direction_of(ahead, right)
-            tile = state.tile[y, x]
-            left = countdown(state, x, y)
-            if left == 1:
-                around[HAS_TAIL, direction] = 1
-                status[TAIL_AHEAD] = squashed(ahead)
-                status[TAIL_RIGHT] = squashed(right)
-            elif left <= 0 and tile != Tile.WALL:
-                around[SHARE_FREE, direction] += 1
-                if tile != Tile.EMPTY:
-                    appeal = food_value(tile) * nearness(abs(ahead) + abs(right))
-                    around[NEAREST_FOOD, direction] = max(around[NEAREST_FOOD, direction], appeal)
+        draw_stretch(state, y, 1, head_x, around, status)
+        draw_stretch(state, y, head_x, head_x + 1, around, status)
+        draw_stretch(state, y, head_x + 1, state.width - 1, around, status)
+    duel_board.mark_food(state, SOLO, around[NEAREST_FOOD])
     for direction in range(_DIRECTIONS):
         around[SHARE_FREE, direction] /= space
     status[FILL] = state.length[SOLO] / state.open_area
@@ -99,13 +110,13 @@ def draw_whole_board(state: State, around: Array, status: Array) -> None:
     status[LENGTH] = state.length[SOLO] / (state.length[SOLO] + 50)
 
 
-@kernel
+@in_place_kernel
 def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
     for row, game in enumerate(games):
         state = states[game]
         values = inputs[row]
         clear(values)
-        draw_maps(state, values[:_MAP_VALUES].reshape(_MAPS, SIDE, SIDE))
+        draw_maps(state, values[:_MAP_VALUES])
         around = values[_MAP_VALUES:_STATUS_START].reshape(_AROUND, _DIRECTIONS)
         draw_whole_board(state, around, values[_STATUS_START:])
         allow_every_turn(state, SOLO, action_mask[row], action_map[row])

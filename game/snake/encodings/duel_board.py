@@ -2,11 +2,9 @@
 
 import functools
 
-import numpy as np
-
 from game.core.bits import clear, lowest_bit, without_lowest_bit
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, inner_kernel, kernel
+from game.core.kernel import Array, in_place_kernel, inner_kernel
 from game.snake.duel.rules import is_playing
 from game.snake.duel.tide import floods_next, is_warning, steps_to_flood
 from game.snake.encodings.heading import (
@@ -20,9 +18,10 @@ from game.snake.encodings.heading import (
     squashed,
     window_tiles,
 )
+from game.snake.encodings.window import draw_ground, place, window_round
 from game.snake.lookahead.territory import food_in_row, longest_rival
 from game.snake.rules import countdown
-from game.snake.state import DX, DY, State, Tile
+from game.snake.state import State
 
 RADIUS = 5
 SIDE = 2 * RADIUS + 1
@@ -43,48 +42,31 @@ _AROUND, _DIRECTIONS = len(AROUND), len(DIRECTIONS)
 SUMMARY_VALUES = _AROUND * _DIRECTIONS + len(STATUS)
 _MAPS = len(MAPS)
 _MAP_VALUES = _MAPS * SIDE * SIDE
-_U = np.uint64
 
 
 @inner_kernel
 def draw_maps(state: State, seat: int, radius: int, maps: Array) -> None:
     """`maps` is flat, and all 0."""
-    side = 2 * radius + 1
-    area = side * side
-    head_x, head_y = state.x[seat], state.y[seat]
-    ahead_x, ahead_y = DX[state.heading[seat]], DY[state.heading[seat]]
-    per_x, per_y = -ahead_x * side - ahead_y, -ahead_y * side + ahead_x  # how far along a map one tile moves
-    origin = area // 2 - head_x * per_x - head_y * per_y
-    left_edge, right_edge = max(head_x - radius, 1), min(head_x + radius + 1, state.width - 1)
-    top_edge, bottom_edge = max(head_y - radius, 1), min(head_y + radius + 1, state.height - 1)
-    cleared = state.cleared
-    for y in range(top_edge, bottom_edge):
-        occupied = _U(0)  # a bit for each of the few tiles that hold a body or food, which spares the rest a branch
-        for x in range(left_edge, right_edge):
-            tile = state.tile[_U(y), _U(x)]
-            has_body = state.laid[_U(y), _U(x)] > cleared
-            maps[_U(FREE * area + origin + x * per_x + y * per_y)] = (tile != Tile.WALL) & (not has_body)
-            occupied |= _U(has_body | (tile > Tile.WALL)) << _U(x)
-        while occupied:
-            x = lowest_bit(occupied)
-            occupied = without_lowest_bit(occupied)
-            cell = origin + x * per_x + y * per_y
-            if countdown(state, x, y) > 0:
-                body = OWN_BODY if state.owner[y, x] == seat else RIVALS
-                maps[body * area + cell] = nearness(countdown(state, x, y))
-            else:
-                maps[FOOD * area + cell] = food_value(state.tile[y, x])
+    window = window_round(state, seat, radius)
+    for y in range(window.top, window.bottom):
+        bodies = draw_ground(state, window, y, maps)
+        while bodies:
+            x = lowest_bit(bodies)
+            bodies = without_lowest_bit(bodies)
+            channel = OWN_BODY if state.owner[y, x] == seat else RIVALS
+            maps[place(window, channel, x, y)] = nearness(countdown(state, x, y))
     if is_warning(state):
         fading = steps_to_flood(state) / (2 * state.rules.flood_warning)
-        for y in range(top_edge, bottom_edge):
-            for x in range(left_edge, right_edge):
+        for y in range(window.top, window.bottom):
+            for x in range(window.left, window.right):
                 if floods_next(state, x, y):
-                    maps[FREE * area + origin + x * per_x + y * per_y] *= fading
+                    maps[place(window, FREE, x, y)] *= fading
     for rival in range(state.seats):
         x, y = state.x[rival], state.y[rival]
-        if rival != seat and is_playing(state, rival) and max(abs(x - head_x), abs(y - head_y)) <= radius:
-            heads = LONGER_HEAD if state.length[rival] >= state.length[seat] else SHORTER_HEAD
-            maps[heads * area + origin + x * per_x + y * per_y] = 1
+        in_window = window.left <= x < window.right and window.top <= y < window.bottom
+        if rival != seat and is_playing(state, rival) and in_window:
+            channel = LONGER_HEAD if state.length[rival] >= state.length[seat] else SHORTER_HEAD
+            maps[place(window, channel, x, y)] = 1
 
 
 @inner_kernel
@@ -95,16 +77,21 @@ def mark_around(state: State, seat: int, x: int, y: int, value: float, by_direct
 
 
 @inner_kernel
-def draw_summary(state: State, seat: int, values: Array) -> None:
-    """What lies in each direction, however far, and a few counts. `values` is all 0."""
-    around = values[: _AROUND * _DIRECTIONS].reshape(_AROUND, _DIRECTIONS)
-    status = values[_AROUND * _DIRECTIONS :]
+def mark_food(state: State, seat: int, by_direction: Array) -> None:
     for y in range(1, state.height - 1):
         food = food_in_row(state, y)
         while food:
             x = lowest_bit(food)
             food = without_lowest_bit(food)
-            mark_around(state, seat, x, y, food_value(state.tile[y, x]), around[NEAREST_FOOD])
+            mark_around(state, seat, x, y, food_value(state.tile[y, x]), by_direction)
+
+
+@inner_kernel
+def draw_summary(state: State, seat: int, values: Array) -> None:
+    """What lies in each direction, however far, and a few counts. `values` is all 0."""
+    around = values[: _AROUND * _DIRECTIONS].reshape(_AROUND, _DIRECTIONS)
+    status = values[_AROUND * _DIRECTIONS :]
+    mark_food(state, seat, around[NEAREST_FOOD])
     length = state.length[seat]
     for rival in range(state.seats):
         if rival != seat and is_playing(state, rival):
@@ -121,7 +108,7 @@ def draw_summary(state: State, seat: int, values: Array) -> None:
     status[MIDDLE_RIGHT] = squashed(right + other_right)
 
 
-@kernel
+@in_place_kernel
 def _fill(states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array) -> None:
     for row, game in enumerate(games):
         state = states[game]

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
-from game.core.bits import clear
+from game.core.bits import clear, lowest_bit, without_lowest_bit
 from game.core.encoding import Channel, Encoding
-from game.core.kernel import Array, Record, inner_kernel, kernel
+from game.core.kernel import Array, Record, in_place_kernel, inner_kernel
 from game.options.fields import Size
 from game.snake.duel.tide import floods_next, is_warning
 from game.snake.rules import countdown
@@ -31,14 +31,27 @@ def encode(state: State, matrix: Array) -> None:
 
 
 @inner_kernel
+def bodies_in_row(state: State, y: int) -> np.uint64:
+    """A bit for each column."""
+    bodies = np.uint64(0)
+    for x in range(state.width):
+        bodies |= np.uint64(countdown(state, x, y) > 0) << np.uint64(x)
+    return bodies
+
+
+@inner_kernel
 def encode_duel(state: State, seat: int, matrix: Array) -> None:
     shade = np.float32(1 / TIDE)
+    width = state.width
     for y in range(state.height):
-        for x in range(state.width):
-            left = countdown(state, x, y)
-            own_level = Tile.TAIL.value if left == 1 else Tile.BODY.value
-            body_level = own_level if state.owner[y, x] == seat else RIVAL
-            matrix[y, x] = np.float32(body_level if left > 0 else state.tile[y, x]) * shade
+        for x in range(width):
+            matrix[y, x] = np.float32(state.tile[y, x]) * shade
+        bodies = bodies_in_row(state, y)
+        while bodies:
+            x = lowest_bit(bodies)
+            bodies = without_lowest_bit(bodies)
+            own_level = Tile.TAIL.value if countdown(state, x, y) == 1 else Tile.BODY.value
+            matrix[y, x] = np.float32(own_level if state.owner[y, x] == seat else RIVAL) * shade
     if is_warning(state):
         for y in range(state.height):
             for x in range(state.width):
@@ -49,7 +62,7 @@ def encode_duel(state: State, seat: int, matrix: Array) -> None:
             matrix[state.y[other], state.x[other]] = (Tile.HEAD.value if other == seat else RIVAL_HEAD) * shade
 
 
-@kernel
+@in_place_kernel
 def _fill(
     rows: int, states: Array, games: Array, seats: Array, inputs: Array, action_mask: Array, action_map: Array
 ) -> None:
