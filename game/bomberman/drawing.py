@@ -9,14 +9,13 @@ from game.bomberman.maps import WARNING_TURNS, turns_until_closed
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import DX, DY, MOVES, Item, Tile
 from game.core.kernel import Array, Record
+from game.core.maps import Cell
 from game.core.settings import Settings
 from game.ui.toolkit.box import Box
 from game.ui.toolkit.canvas import Canvas
 from game.ui.toolkit.grid import Grid
 from game.ui.toolkit.scene import Effects, Pose
 from game.ui.toolkit.theme import BACK, BAD, FAINT, WARN, Colour, Style, mix
-
-Cell = tuple[int, int]
 
 
 class Look(NamedTuple):

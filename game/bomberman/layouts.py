@@ -4,9 +4,8 @@ import functools
 from typing import Any
 
 from game.bomberman import arenas
-from game.bomberman.arenas import Cell
 from game.bomberman.rule_sets import Rules
-from game.core.maps import Map
+from game.core.maps import Cell, Map, reachable
 
 ROWS, COLUMNS = arenas.LARGEST.height, 16  # room for the largest board; what lies beyond the board is wall
 # A layout holds indexes of this. The first three are the values of `Tile`.
@@ -48,13 +47,13 @@ def _falls_by_ring(width: int, height: int, rings: int) -> list[set[Cell]]:
 
 
 def _is_joined(cells: set[Cell]) -> bool:
-    return len(arenas.steps_from([min(cells)], cells)) == len(cells)
+    return reachable([min(cells)], cells) == cells
 
 
 def _falls_on_map(rows: list[str], room: int) -> list[set[Cell]]:
     """As near to ring by ring as can be without cutting anyone off, until about `room` cells are left."""
     not_wall = {(x, y) for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol != arenas.WALL}
-    left = set(arenas.steps_from(arenas.starts(rows), not_wall))
+    left = reachable(arenas.starts(rows), not_wall)
     by_ring = _falls_by_ring(len(rows[0]), len(rows), rings=len(rows))
     falls = []
     while len(left) > room:

@@ -7,7 +7,7 @@ nothing that was stored names a file.
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,23 @@ from game.storage.names import NAME_LIMIT, tidy_name
 LINE_BREAK = "|"
 TEXT_LIMIT = 20_000  # bytes
 UNNAMED = "Custom"
+Cell = tuple[int, int]  # x and y
+
+
+def cells_of(rows: list[str], symbols: str) -> list[Cell]:
+    return [(x, y) for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol in symbols]
+
+
+def reachable(sources: list[Cell], passable: Container[Cell]) -> set[Cell]:
+    """The cells that can be walked to."""
+    reached = set(sources)
+    queue = list(sources)
+    for x, y in queue:
+        for neighbour in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
+            if neighbour in passable and neighbour not in reached:
+                reached.add(neighbour)
+                queue.append(neighbour)
+    return reached
 
 
 class Map(Document):

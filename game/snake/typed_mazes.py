@@ -2,17 +2,13 @@
 
 import itertools
 
-from game.core.maps import MapFormat, RowError
+from game.core.maps import MapFormat, RowError, cells_of, reachable
 from game.options.fields import Size
 from game.snake.starts import STEPS, Start
 
 SMALLEST, LARGEST = Size(6, 5), Size(64, 48)
 WALL, FLOOR = "#", "."
 SEAT_SYMBOLS = "1234"
-
-
-def _places(rows: list[str], symbol: str) -> list[tuple[int, int]]:
-    return [(x, y) for y, row in enumerate(rows) for x, typed in enumerate(row) if typed == symbol]
 
 
 def _start(rows: list[str], x: int, y: int) -> Start:
@@ -29,24 +25,13 @@ def _start(rows: list[str], x: int, y: int) -> Start:
 
 
 def typed_starts(rows: list[str]) -> list[Start]:
-    return [_start(rows, x, y) for symbol in SEAT_SYMBOLS for x, y in _places(rows, symbol)]
+    return [_start(rows, x, y) for symbol in SEAT_SYMBOLS for x, y in cells_of(rows, symbol)]
 
 
 def wall_bits(rows: list[str]) -> list[int]:
     """A word for each row of the largest board, with a bit for each column."""
     words = [sum(1 << x for x, symbol in enumerate(row) if symbol == WALL) for row in rows]
     return words + [0] * (LARGEST.height - len(rows))
-
-
-def _reachable(rows: list[str], start: Start) -> set[tuple[int, int]]:
-    reached = {(start.x, start.y)}
-    frontier = list(reached)
-    while frontier:
-        x, y = frontier.pop()
-        beside = {(x + dx, y + dy) for dx, dy in STEPS if rows[y + dy][x + dx] != WALL} - reached
-        reached |= beside
-        frontier += beside
-    return reached
 
 
 def _check_border(rows: list[str]) -> None:
@@ -57,7 +42,7 @@ def _check_border(rows: list[str]) -> None:
 
 
 def _check_numbering(rows: list[str]) -> None:
-    places = {symbol: _places(rows, symbol) for symbol in SEAT_SYMBOLS}
+    places = {symbol: cells_of(rows, symbol) for symbol in SEAT_SYMBOLS}
     if not places["1"]:
         raise RowError(0, "The maze has no start. Put a 1 where the first snake's head goes.")
     for symbol, found in places.items():
@@ -72,9 +57,9 @@ def _check(rows: list[str]) -> None:
     _check_border(rows)
     _check_numbering(rows)
     first, *others = typed_starts(rows)
-    reachable = _reachable(rows, first)
+    joined = reachable([(first.x, first.y)], set(cells_of(rows, FLOOR + SEAT_SYMBOLS)))
     for number, start in enumerate(others, 2):
-        if (start.x, start.y) not in reachable:
+        if (start.x, start.y) not in joined:
             raise RowError(start.y, f"No way leads from start 1 to start {number}.")
         if (start.x + start.y + first.x + first.y) % 2:
             raise RowError(

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from game.bomberman.arenas import steps_from
 from game.bomberman.maps import NEVER, turns_until_closed
 from game.bomberman.settings import Bomberman
 from game.bomberman.state import Item, Tile
 from game.catalog import read_settings
 from game.core.batch import GameBatch
+from game.core.maps import reachable
 from game.options.errors import UserError, plain
 from game.options.fields import show
 
@@ -104,10 +104,10 @@ def test_on_any_map_the_walls_cut_nobody_off_and_leave_a_small_room(arena):
     state = GameBatch.seeded(arena, [0]).states[0]
     closes = turns_until_closed(state)
     not_wall = {(x, y) for y, x in np.ndindex(closes.shape) if state["tile"][y, x] != Tile.WALL}
-    walkable = steps_from([(int(state["x"][0]), int(state["y"][0]))], not_wall)
+    walkable = reachable([(int(state["x"][0]), int(state["y"][0]))], not_wall)
     for turn in (0, *np.unique(closes[closes < NEVER])):
         left = {(x, y) for x, y in walkable if closes[y, x] > turn}
-        assert steps_from([min(left)], left).keys() == left
+        assert reachable([min(left)], left) == left
     assert len(left) <= 13
 
 
