@@ -92,8 +92,9 @@ class TheirBot:
 
 def _like_ours(library: str, config: PPO, steps_done: list[int]) -> dict[str, Any]:
     relu = importlib.import_module("flax.linen").relu if library == "SBX" else torch.nn.ReLU
+    adams_rate = min(config.learning_rate, PPO.learning_rate)  # where ours is higher, that is for Muon
     return {
-        "learning_rate": lambda _: config.learning_rate * max(FINAL_SHARE, 1 - steps_done[0] / config.steps),
+        "learning_rate": lambda _: adams_rate * max(FINAL_SHARE, 1 - steps_done[0] / config.steps),
         "n_steps": config.rollout,
         "batch_size": config.batch,
         "n_epochs": config.epochs,

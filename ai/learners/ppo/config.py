@@ -43,6 +43,9 @@ class PPO(Config):
     hidden: int = option(128, "Units in the first hidden layer.", 1, 1024)
     later_hidden: int = option(64, "Units in each later one. 0 means as many as in the first.", 0, 1024, before=0)
     layers: int = option(2, "Hidden layers.", 1, 6)
+    initial_scale: float = option(
+        1.0, "What the first layer's random weights are multiplied by at the start.", 0.01, 10
+    )
     optimiser: str = option(
         "muon", "What moves the hidden layers' weights. Adam moves the rest.", choices=("muon", "adam"), before="adam"
     )
@@ -130,6 +133,8 @@ class PPO(Config):
             reasons["expand_at"] = "a fixed board never expands"
         if settings.board() is None and not settings.shipped_maps():
             reasons["also"] = f"{settings.title} has one board"
+        if self.start_from:
+            reasons["initial_scale"] = "it starts from another bot's weights"
         if self.layers == 1:
             reasons["later_hidden"] = "there is one hidden layer"
         if not settings.has_opponents:

@@ -69,7 +69,8 @@ class Learner:
         self.bfloat16 = uses_bfloat16(self.device) and not sparse
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = ActorCritic([self.encoding.size, *config.hidden_sizes, self.encoding.outputs + 1], sparse)
+            sizes = [self.encoding.size, *config.hidden_sizes, self.encoding.outputs + 1]
+            self.network = ActorCritic(sizes, sparse, config.initial_scale)
         if config.start_from:
             set_weights(self.network, config.inherited_weights(settings, load_player))
         self.network.to(self.device)

@@ -12,13 +12,14 @@ from ai.learners.ppo.sparse import SparseMatrix, SparseProduct
 class ActorCritic(nn.ModuleList):
     """One perceptron, whose last layer gives a logit for each action and then the state's value."""
 
-    def __init__(self, sizes: list[int], sparse: bool) -> None:
+    def __init__(self, sizes: list[int], sparse: bool, initial_scale: float = 1.0) -> None:
         layers = [nn.Linear(inputs, outputs) for inputs, outputs in itertools.pairwise(sizes)]
         super().__init__(layers)
         self.layers = layers
         for layer in layers:
             nn.init.orthogonal_(layer.weight, 0.01 if layer is layers[-1] else math.sqrt(2))
             nn.init.zeros_(layer.bias)
+        layers[0].weight.data *= initial_scale
         if sparse:  # the same weights, stored input by input
             layers[0].weight.data = layers[0].weight.data.T.contiguous().T
 
