@@ -1,6 +1,7 @@
 """Draws a Snake board."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import pygame
@@ -22,12 +23,15 @@ CROWN = ((-0.3, 0.0), (-0.36, -0.4), (-0.16, -0.22), (0.0, -0.48), (0.16, -0.22)
 LUNGE = 0.2  # of a tile, that a head moves towards what it hits
 
 
+def _body(state: Record, seat: int) -> Array:
+    board = np.s_[: state["height"], : state["width"]]
+    return (state["laid"][board] > state["cleared"]) & (state["owner"][board] == seat)
+
+
 def spine(state: Record, seat: int = SOLO) -> Array:
     """The x and y of each tile of the body, from the tail to the head."""
-    board = np.s_[: state["height"], : state["width"]]
-    laid = state["laid"][board]
-    y, x = np.nonzero((laid > state["cleared"]) & (state["owner"][board] == seat))
-    return np.column_stack([x, y])[np.argsort(laid[y, x])].astype(float)
+    y, x = np.nonzero(_body(state, seat))
+    return np.column_stack([x, y])[np.argsort(state["laid"][y, x])].astype(float)
 
 
 def gliding_spine(before: Record, after: Record, seat: int, glide: float) -> Array:
@@ -74,6 +78,15 @@ def _fill_between(canvas: Canvas, outer: Box, inner: Box, colour: Colour) -> Non
     ):
         if min(band.w, band.h) > 0.01:
             canvas.fill(band, colour)
+
+
+def _rows(table: Array) -> Iterator[tuple[int, ...]]:
+    """One at a time: a list for each of thousands would set off the garbage collector, which takes two frames."""
+    return zip(*table.T.tolist(), strict=True)
+
+
+def _stamp(canvas: Canvas, image: pygame.Surface, places: Array) -> None:
+    canvas.surface.fblits((image, place) for place in _rows(places))
 
 
 class Scene:
@@ -157,7 +170,7 @@ class Scene:
             canvas.sprite("apple" if food[y, x] == Tile.APPLE else "golden", grid.centre(x, y + bob), grid.tile * 0.95)
         heads = {}
         for seat in sorted(range(after["seats"]), key=lambda seat: -after["ending"][seat]):  # the living on top
-            if len(spine(after, seat)):
+            if _body(after, seat).any():
                 tongue = not calm and (now + 0.4 * seat) % 1.7 < 0.25
                 heads[seat] = self._draw_snake(canvas, grid, before, after, seat, glide, tongue)
         if (leader := _leader(after)) is not None:
@@ -236,18 +249,18 @@ class Scene:
         for colour, share in ((mix(skin, BACK, 0.45), 0.8), (skin, 0.68)) if roomy else ((skin, 0.72),):
             width = max(round(tile * share / 2) * 2, 2)
             places = np.rint(corners - width / 2).astype(int)
-            joint = disc(width, colour)
-            canvas.surface.fblits([(joint, place) for place in places.tolist()])
+            _stamp(canvas, disc(width, colour), places)
             lengths = np.abs(np.diff(places, axis=0))  # 0 across each stretch
             starts = np.minimum(places[:-1], places[1:]) + width // 2 * (lengths > 0)
-            for bar in np.hstack([starts, np.where(lengths > 0, lengths, width)])[lengths.any(axis=1)].tolist():
+            bars = np.hstack([starts, np.where(lengths > 0, lengths, width)])
+            for bar in _rows(bars[lengths.any(axis=1)]):
                 pygame.draw.rect(canvas.surface, colour, bar)
         if roomy:  # spots, a tile apart from the head back, so that they travel with the body
             along = np.concatenate([[0], np.abs(np.diff(points, axis=0)).sum(axis=1).cumsum()])
             at = np.arange(along[-1] - 1, -0.01, -1)
             spot = disc(round(tile * 0.24), mix(skin, WHITE, 0.45))
             places = np.column_stack([np.interp(at, along, axis) for axis in points.T]) * tile + origin - spot.width / 2
-            canvas.surface.fblits([(spot, place) for place in np.rint(places).astype(int).tolist()])
+            _stamp(canvas, spot, np.rint(places).astype(int))
 
     def _draw_head(
         self,

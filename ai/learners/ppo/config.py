@@ -43,9 +43,7 @@ class PPO(Config):
     hidden: int = option(128, "Units in the first hidden layer.", 1, 1024)
     later_hidden: int = option(64, "Units in each later one. 0 means as many as in the first.", 0, 1024, before=0)
     layers: int = option(2, "Hidden layers.", 1, 6)
-    initial_scale: float = option(
-        1.0, "What the first layer's random weights are multiplied by at the start.", 0.01, 10
-    )
+    initial_scale: float = option(1.0, "The size of the first layer's random weights at the start.", 0.01, 10)
     optimiser: str = option(
         "muon", "What moves the hidden layers' weights. Adam moves the rest.", choices=("muon", "adam"), before="adam"
     )
