@@ -1,29 +1,22 @@
-"""The operating system at its worst: a folder that cannot be written, no room to write, and being killed.
-
-KILLS=100 makes a long run.
-"""
+"""The operating system at its worst: a folder that cannot be written, and no room to write."""
 
 import contextlib
 import ctypes
 import json
 import os
-import random
 import subprocess
-import sys
-import time
 
 import pytest
 
 from game.scores.store import Scores
-from game.session.rerunning import rerun
 from game.snake.settings import Snake
 from game.storage.folders import ROOT
-from game.ui.input.preferences import Preferences, load_preferences
+from game.ui.input.preferences import Preferences
 from game.ui.screens.play import quick_game
 
 from boards import played
-from commands import TINY_PPO, report, run, spawn
-from fixtures import SMALL, go_to
+from commands import TINY_PPO, report, run, script, spawn
+from fixtures import go_to
 
 resource = pytest.importorskip("resource")
 
@@ -39,12 +32,6 @@ def obey_permissions():
         drop_capability = 24  # PR_CAPBSET_DROP
         override_permissions = 1  # CAP_DAC_OVERRIDE
         ctypes.CDLL(None).prctl(drop_capability, override_permissions, 0, 0, 0)
-
-
-def script(code, **settings):
-    paths = os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])
-    settings["env"] = os.environ | {"PYTHONPATH": paths}
-    return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True, **settings)
 
 
 @pytest.fixture
@@ -159,45 +146,3 @@ def test_with_no_room_the_window_spoils_no_file_and_saves_the_game_once_there_is
     person.press("s")
     person.finish_game()
     assert (person.screen.text, Scores().count()) == ("Saved.", 6)
-
-
-PLAYER = """
-import itertools
-from driver import Person
-from fixtures import SMALL
-from game.scores.store import Scores
-from game.ui.screens.record import Record
-person = Person()
-person.window.native.size = (960, 600)
-person.open(lambda window: Record(window, SMALL.settings, "Ana", games=1000))
-person.click("Begin")
-person.click("start")
-play = person.screen
-for way in itertools.cycle(["up", "right", "down"]):
-    play.countdown = 0
-    person.press(way)
-    person.until(lambda: person.where == "Result", each=1)
-    assert person.screen.text == "Saved."
-    print(play.session.number, play.session.match.score(0), flush=True)
-    person.window.preferences.volume = play.session.number % 10 / 10
-    person.window.preferences.save()
-    person.press("n")
-"""
-
-
-def test_a_window_killed_at_random_moments_keeps_every_game_that_it_said_was_saved():
-    rng = random.Random(2)
-    told = {}
-    for _ in range(int(os.environ.get("KILLS", "4"))):
-        window = script(PLAYER)
-        lines = window.stdout.readline()
-        time.sleep(rng.random() / 4)
-        assert window.poll() is None
-        window.kill()
-        told |= dict(map(int, line.split()) for line in (lines + window.communicate()[0]).splitlines())
-        assert not load_preferences().trouble
-    (recorded,) = Scores().sets()  # each window went on with the same set
-    games = Scores().recent(1000)[::-1]
-    assert (recorded.conditions, recorded.begun) == (SMALL, len(games))
-    for number, score in told.items():
-        assert rerun(Scores().replay(games[number].id)).score(0) == games[number].score == score

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import subprocess
 import sys
 import time
@@ -39,6 +40,20 @@ def refusal(line, *words):
 def spawn(line, *words, **settings):
     command = [sys.executable, str(ROOT / "main.py"), *line.split(), *map(str, words)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **settings)
+
+
+def script(code, *arguments, **settings):
+    """Python in another process, which can import what the tests can."""
+    paths = os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": paths}, **settings
+    )
+
+
+def kills(usual):
+    """How often a test kills its program."""
+    return int(os.environ.get("KILLS", usual))
 
 
 def eventually(condition, seconds=60):

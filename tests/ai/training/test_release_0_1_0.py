@@ -1,11 +1,8 @@
 """The runs and bots that release 0.1.0 wrote. KILLS=20 makes a long run."""
 
 import json
-import os
 import random
 import shutil
-import subprocess
-import sys
 import time
 from dataclasses import make_dataclass
 
@@ -21,7 +18,7 @@ from game.catalog import GAMES
 from game.options.fields import option
 from game.storage.folders import ROOT
 
-from commands import report
+from commands import kills, report, script
 
 RELEASE = ROOT / "tests/data/release-0.1.0"
 EXPECTED = json.loads((RELEASE / "expected.json").read_bytes())
@@ -124,10 +121,9 @@ def test_kills_while_a_run_is_first_resumed_lose_nothing(saves):
     start = time.monotonic()
     resume(old_copy("timed"))
     seconds = time.monotonic() - start
-    for kill in range(int(os.environ.get("KILLS", "1"))):
+    for kill in range(kills(1)):
         names = [old_copy(f"spare-{kill}"), old_copy(f"killed-{kill}")]
-        command = [sys.executable, "-c", KILLABLE_RESUME, *names]
-        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        with script(KILLABLE_RESUME, *names) as process:
             begun = 0
             for line in process.stdout:
                 begun += line == "resuming\n"

@@ -2,8 +2,6 @@ import os
 import random
 import shutil
 import signal
-import subprocess
-import sys
 import time
 
 import numpy as np
@@ -21,9 +19,8 @@ from ai.training.run_folder import create_run, find_run
 from ai.viewer.draft import Draft, start_race
 from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
-from game.storage.folders import ROOT
 
-from commands import TINY_PPO, TINY_QLEARNING, eventually, refusal, report, spawn
+from commands import TINY_PPO, TINY_QLEARNING, eventually, kills, refusal, report, script, spawn
 
 PLANS = {
     "qlearning": Plan.of(Bomberman(), QLearning("error-boltzmann", generations=6, training_games=40, test_games=5), 3),
@@ -117,19 +114,18 @@ main.main(["resume", "hit"])
 
 def test_a_trainer_killed_at_random_moments_of_saving_ends_like_one_left_alone():
     """KILLS=100 makes a long run."""
-    kills = int(os.environ.get("KILLS", "4"))
     rng = random.Random(0)
-    plan = Plan.of(Bomberman(), QLearning("error-driven", generations=25 * kills, training_games=20, test_games=2))
+    plan = Plan.of(Bomberman(), QLearning("error-driven", generations=25 * kills(4), training_games=20, test_games=2))
     alone = create_run(plan, "alone")
     run = create_run(plan, "hit")
     launcher.train(alone)
-    for _ in range(kills):
+    for _ in range(kills(4)):
         spent = run.status().spent
-        process = subprocess.Popen([sys.executable, "-c", ALWAYS_SAVING], cwd=ROOT)
+        process = script(ALWAYS_SAVING)
         eventually(lambda spent=spent, process=process: run.status().spent > spent or process.poll() is not None)
         time.sleep(rng.random() / 25)
         process.kill()
-        process.wait()
+        process.communicate()
     assert run.checkpoint.exists()
     launcher.train(run)
     assert outcome(run) == outcome(alone)

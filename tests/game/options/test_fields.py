@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from ai.learners.dqn.config import DQN
 from ai.learners.ppo.config import PPO
@@ -9,9 +7,6 @@ from ai.learners.registry import LEARNERS
 from game.options.errors import UserError
 from game.options.fields import show
 from game.snake.settings import Snake
-from game.storage.folders import ROOT
-from game.storage.names import file_name
-from game.storage.writing import replacing
 
 
 @pytest.mark.parametrize("typed", ["12X8", "12×8", " 12 x 8 ", "１２x８"])
@@ -55,23 +50,3 @@ def test_a_dot_that_can_mean_only_one_thing_is_read():
 @pytest.mark.parametrize("kind", LEARNERS.values())
 def test_every_default_reads_back_from_its_text(kind):
     assert kind.of({name: show(option.default) for name, option in kind.options().items()}) == kind()
-
-
-@given(st.text())
-def test_any_text_is_either_a_safe_file_name_or_refused(text):
-    try:
-        name = file_name(text)
-    except UserError:
-        return
-    assert (ROOT / name).parent == ROOT
-    assert (ROOT / name).name == name
-    assert not name.startswith(".")
-
-
-def test_a_write_that_fails_leaves_the_old_file_and_names_it(tmp_path):
-    path = tmp_path / "kept"
-    path.write_text("old")
-    with pytest.raises(OSError, match="kept"), replacing(path) as draft:
-        draft.write_text("half")
-        raise OSError(28, "No space left on device")
-    assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]

@@ -6,13 +6,10 @@ KILLS=20 makes a long run.
 import contextlib
 import csv
 import json
-import os
 import random
 import re
 import shutil
 import sqlite3
-import subprocess
-import sys
 import time
 from dataclasses import dataclass
 
@@ -30,6 +27,7 @@ from game.storage.folders import ROOT
 from game.ui.input.preferences import load_preferences
 
 from boards import played
+from commands import kills, script
 from fixtures import record
 
 RELEASE = ROOT / "tests/data/release-0.1.0"
@@ -227,21 +225,19 @@ def contents(db):
 def test_a_kill_at_any_moment_of_its_migration_loses_nothing(tmp_path):
     with contextlib.closing(sqlite3.connect(shutil.copy(OLD_DATABASE, tmp_path))) as db:
         original = contents(db)
-    chance = random.Random(3)
-    for kill in range(int(os.environ.get("KILLS", "2"))):
+    rng = random.Random(3)
+    for kill in range(kills(2)):
         folder = tmp_path / str(kill)
         folder.mkdir()
         for copy in range(100):  # so that the process spends its time migrating
             shutil.copy(OLD_DATABASE, folder / f"{copy:03}.db")
-        command = [sys.executable, "-c", MIGRATOR, folder]
-        migrator = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT)
+        migrator = script(MIGRATOR, folder)
         first = migrator.stdout.readline()
-        time.sleep(chance.random() / 20)
+        time.sleep(rng.random() / 20)
         migrator.kill()
         with migrator:
             begun = (first + migrator.stdout.read()).split()
         assert begun
-        print("kill", kill, "left", [path.name for path in folder.glob("*-journal")])
         for name in begun:
             with Scores(folder / name).reading() as db:
                 assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"

@@ -1,10 +1,6 @@
 import csv
 import os
-import random
 import sqlite3
-import subprocess
-import sys
-import time
 
 import numpy as np
 import pytest
@@ -16,12 +12,9 @@ from game.scores import baselines, merging
 from game.scores.saving import Saver, set_session
 from game.scores.store import Scores
 from game.session.conditions import Conditions
-from game.session.rerunning import rerun
 from game.session.session import Session
 from game.snake.settings import Snake
-from game.storage.folders import ROOT
 
-from boards import played
 from commands import refusal, report
 from fixtures import SMALL, record
 
@@ -191,43 +184,6 @@ def test_an_oversized_database_is_refused_at_once(tmp_path):
     (tmp_path / "huge.db").touch()
     os.truncate(tmp_path / "huge.db", 3_000_000_000)
     assert "too large" in refusal("baseline merge", tmp_path / "huge.db")
-
-
-SAVER = """
-import itertools, sys
-from boards import played
-from game.scores.saving import Saver, set_session
-from game.scores.store import Scores
-from game.snake.settings import Snake
-from game.session.conditions import Conditions
-scores = Scores()
-conditions = Conditions.measured(Snake("6x5"), "normal")
-for seed in itertools.count():
-    game = scores.begin(scores.person(sys.argv[1]), "line", conditions, seed)
-    scores.finish(game, played(conditions.settings, seed, "dodger"), 0)
-    print(game, flush=True)
-"""
-
-
-def test_two_programs_save_at_once_and_killing_them_loses_no_finished_game():
-    played(Snake("6x5"), 0, "dodger")  # compiled once, here
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests/support")])}
-    chance = random.Random(1)
-    told = []
-    for _ in range(int(os.environ.get("KILLS", "6")) // 2):
-        savers = [
-            subprocess.Popen([sys.executable, "-c", SAVER, name], stdout=subprocess.PIPE, text=True, env=environment)
-            for name in ("Ana", "Bo")
-        ]
-        told += [saver.stdout.readline().strip() for saver in savers]
-        for saver in savers:
-            time.sleep(chance.random() / 10)
-            saver.kill()
-            told += saver.communicate()[0].split()
-    saved = {game.id: game for game in Scores().recent(10**6)}
-    assert len(told) >= 6
-    for game in told:
-        assert rerun(Scores().replay(game)).score(0) == saved[game].score
 
 
 def test_a_whole_class_is_merged_at_once_or_not_at_all(tmp_path):

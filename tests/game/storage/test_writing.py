@@ -5,7 +5,7 @@ import pytest
 
 from game.storage import sharing
 from game.storage.formats import Format, reading_json
-from game.storage.writing import delete_stale_drafts, drafting, write_json
+from game.storage.writing import delete_stale_drafts, drafting, replacing, write_json
 
 
 def test_a_draft_has_the_rights_of_any_other_folder(tmp_path):
@@ -52,3 +52,12 @@ def test_only_drafts_that_were_left_long_ago_are_cleared(tmp_path):
     os.utime(tmp_path / "old", (0, 0))
     delete_stale_drafts(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {".draft-new", "old"}
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_names_it(tmp_path):
+    path = tmp_path / "kept"
+    path.write_text("old")
+    with pytest.raises(OSError, match="kept"), replacing(path) as draft:
+        draft.write_text("half")
+        raise OSError(28, "No space left on device")
+    assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]
