@@ -1,6 +1,7 @@
 """Reads a run's `metrics.csv` as it grows, also after a spreadsheet has saved it."""
 
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ VERSION = 1
 CHUNK_BYTES = 48_000  # parsed at a time: numpy holds up every other thread while it parses
 SIZE_LIMIT = 1_000_000_000
 REQUIRED = ("test", "games", "total_steps", "seconds", "version")
+EMPTY_CELL = re.compile(rb",(?=,)")  # which is how pandas saves NaN
+NUMBERS = "Numbers need decimal points, and no thousands separators."
 
 
 def cells(line: bytes) -> list[str]:
@@ -52,12 +55,14 @@ def _fault_in(rows: list[bytes], names: list[str]) -> str:
             try:
                 float(value)
             except ValueError:
-                return f"'{value[:20]}' in the column '{name}' is not a number. Put your own columns after 'version'."
+                advice = f"{NUMBERS} Put your own columns after 'version'."
+                return f"'{value[:20]}' in the column '{name}' is not a number. {advice}"
     return "Its rows must hold plain numbers."
 
 
 def parse_rows(rows: list[bytes], names: list[str]) -> Array:
     """A figure that was not measured is NaN."""
+    rows = [EMPTY_CELL.sub(b",nan", row) if b",," in row else row for row in rows]
     try:
         table = np.loadtxt(rows, delimiter=",", quotechar='"', usecols=range(len(names)), ndmin=2, encoding="latin-1")
     except ValueError as error:
@@ -65,11 +70,12 @@ def parse_rows(rows: list[bytes], names: list[str]) -> Array:
     if table[:, -1].max() > VERSION:
         raise UserError("A newer Fuse & Fang wrote these metrics. Upgrade to open them.")
     if not (table[:, -1] >= 1).all():
-        raise UserError("Its rows do not fit its columns. Numbers need decimal points, and no thousands separators.")
-    counts = table[:, np.isin(names, (*REQUIRED, "width", "height"))]
-    bounded = table[:, np.array(names) != "loss"]  # a loss may truly overflow
-    if np.isnan(counts).any() or (np.abs(bounded) > LARGEST_NUMBER).any():
-        raise ValueError("a number is out of range")
+        raise UserError(f"Its rows do not fit its columns. {NUMBERS}")
+    for name, column in zip(names, table.T, strict=True):
+        if name in (*REQUIRED, "width", "height") and np.isnan(column).any():
+            raise UserError(f"A row has no number in the column '{name}'.")
+        if name != "loss" and (np.abs(column) > LARGEST_NUMBER).any():  # a loss may truly overflow
+            raise UserError(f"A number in the column '{name}' is out of range.")
     return table
 
 

@@ -36,6 +36,7 @@ HARMLESS = {
     "blank rows": lambda lines: joined(["", *lines[:2], "", ",,,", *lines[2:], ""]),
     "quotes": lambda lines: joined('"' + line.replace(",", '","') + '"' for line in lines),
     "a column of notes": lambda lines: joined(line + ',"très bien, non"' for line in lines),
+    "nothing for nan": lambda lines: joined(lines).replace("nan", ""),
     "half a row": lambda lines: joined(lines) + "9,45",
 }
 HARMFUL = {
@@ -44,6 +45,7 @@ HARMFUL = {
     "back in order": lambda lines: joined([lines[0], *lines[:0:-1]]),
     "after 'version'": lambda lines: joined("note," + line for line in lines),
     "'Mean'": lambda lines: joined([*lines, "Mean" + ",1" * lines[0].count(",")]),
+    "no number in the column 'games'": lambda lines: joined([lines[0], lines[1].replace(",0,", ",,", 1), *lines[2:]]),
     "first line": lambda lines: joined(["My run", *lines]),
 }
 
