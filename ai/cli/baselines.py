@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ai.cli.command import GAME_HELP, Arguments, Report, add_command, add_game, game_settings, refuse_flags
+from ai.cli.command import GAME_HELP, PLAYER_HELP, Arguments, Report, add_command, add_game, game_settings, refuse_flags
 from ai.cli.output import describe_saved, progress_bar, table
 from ai.cli.playing import open_window
 from game.catalog import GAMES
@@ -41,8 +41,9 @@ def add_commands(root: Parser) -> None:
 
     description = "Write the games: a .csv with a row for each, an .npz with every move, or a .db to merge."
     parser = add_command(baseline, "export", description, export_scores, describe_saved)
-    parser.add_argument("file", metavar="OUT.csv|OUT.npz|OUT.db", type=Path, nargs="?")
-    parser.add_argument("--encoding", metavar="NAME", help="For .npz: the observations' encoding. (board)")
+    where = "Where to write them. (a .csv in the exports folder)"
+    parser.add_argument("file", metavar="OUT.csv|OUT.npz|OUT.db", type=Path, nargs="?", help=where)
+    parser.add_argument("--encoding", metavar="NAME", help="For .npz: board, paper or rich. (board)")
     parser.add_list("--people", "NAME", help="For .npz: whose games. (everyone's)")
 
     description = "Add the games in other machines' .db files, or in folders of them."
@@ -51,6 +52,7 @@ def add_commands(root: Parser) -> None:
 
 
 def _add_choice_of_tables(parser: Parser) -> None:
+    parser.epilog = PLAYER_HELP
     parser.add_argument("game", metavar="GAME", nargs="?", help=GAME_HELP)
     parser.add_list("--players", "PLAYER", help="More players to measure on the same seeds, by name or path.")
 
@@ -91,8 +93,11 @@ def _leads_table(baseline: Report) -> str:
     from game.scores.baselines import Lead
 
     humans = [row for row in baseline["rows"] if "leads" in row]
-    rows = [(row["name"], *(Lead(lead["mean"], lead["mean_ci"]) for lead in row["leads"].values())) for row in humans]
-    return table(("WHO", *humans[0]["leads"]), rows)
+    rows = []
+    for row in humans:
+        leads = [Lead(lead["mean"], lead["mean_ci"]) for lead in row["leads"].values()]
+        rows.append((row["name"], row["note"], *leads))
+    return table(("WHO", "", *humans[0]["leads"]), rows)
 
 
 def _baseline_table(baseline: Report) -> str:

@@ -85,9 +85,9 @@ def export_arrays(
         for number, game in enumerate(games):
             replay = scores.replay(game.id)
             encoding = replay.setup.settings.encoding(encoding_name)
-            turns = trajectory(replay, game.player, encoding, {})
-            turns = turns._replace(observations=turns.observations.reshape(-1, *encoding.shape))
-            for name, values in turns._asdict().items():
+            arrays = trajectory(replay, game.player, encoding, {})._asdict()
+            arrays["observations"] = arrays["observations"].reshape(-1, *encoding.shape)
+            for name, values in arrays.items():
                 write(f"{number}/{name}", values)
             seeds.append(replay.setup.seed)
             on_progress(number / len(games))

@@ -1,7 +1,8 @@
 """For each set of conditions, everyone who recorded under it and the bots that they are compared with."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from game.core.players import Registry
@@ -10,6 +11,8 @@ from game.options.errors import UserError, plain
 from game.scores.baselines import Standing, bot_standing, groups, lead_over, recorded, seeds_played
 from game.scores.store import Scores
 from game.session.conditions import Conditions
+
+MeasureBot = Callable[[str, Conditions, int], Standing]
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,13 @@ def usual_bots(registry: Registry, settings: Settings) -> list[str]:
     return [*registry.shipped(settings), "scripted"]
 
 
-def _table(registry: Registry, conditions: Conditions, people: list[Standing], extra: Sequence[str]) -> Table:
+def _table(
+    registry: Registry, measure: MeasureBot, conditions: Conditions, people: list[Standing], extra: Sequence[str]
+) -> Table:
     games = seeds_played(people)
+    at_any_pace = replace(conditions, pace="normal")  # it makes no difference to a bot
     usual = usual_bots(registry, conditions.settings)
-    bots = [bot_standing(registry, name, conditions, games) for name in usual]
+    bots = [measure(name, at_any_pace, games) for name in usual]
     known = {plain(name): name for name in registry.names(conditions.settings)} if extra else {}
     left_out = {}
     for typed in extra:
@@ -60,7 +66,7 @@ def _table(registry: Registry, conditions: Conditions, people: list[Standing], e
         if name in (bot.name for bot in bots):
             continue
         try:
-            bots.append(bot_standing(registry, name, conditions, games))
+            bots.append(measure(name, at_any_pace, games))
         except UserError as error:
             left_out[typed] = str(error)
     return Table(conditions, groups(people), people, bots, left_out)
@@ -68,10 +74,11 @@ def _table(registry: Registry, conditions: Conditions, people: list[Standing], e
 
 def tables(scores: Scores, registry: Registry, game: str | None = None, extra: Sequence[str] = ()) -> list[Table]:
     """An `extra` player, by name or path, is in each table whose game it can play. One that is in none is refused."""
+    measure = functools.cache(functools.partial(bot_standing, registry))
     found = []
     for conditions in scores.conditions_played("set"):
         if game in (None, conditions.settings.game) and (people := recorded(scores, conditions)):
-            found.append(_table(registry, conditions, people, extra))
+            found.append(_table(registry, measure, conditions, people, extra))
     for name in extra:
         if found and all(name in table.left_out for table in found):
             raise UserError(found[0].left_out[name])

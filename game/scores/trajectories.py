@@ -1,6 +1,6 @@
 """People's games as data: what they could see, what they did, and what came of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,34 +27,46 @@ class Trajectory(NamedTuple):
     truncated: Array  # by a time limit, or by leaving
 
 
-def turns_played(replay: Replay, player: int) -> int:
-    """Until the player's own game ended, which may be before the others' did."""
-    match = Match(replay.setup)
-    for actions in replay.actions:
-        if not match.playing(player):
-            break
+def _own_turns(match: Match, replay: Replay, player: int) -> Iterator[int]:
+    """Plays until the player's own game ends, which may be before the others' do. Yields the turns played so far."""
+    endings = match.batch.endings
+    place = match.place(player)
+    for turns, actions in enumerate(replay.actions, 1):
+        if endings[place] != PLAYING:
+            return
         match.play(actions)
-    return match.turn
+        yield turns
+
+
+def turns_played(replay: Replay, player: int) -> int:
+    return max(_own_turns(Match(replay.setup), replay, player), default=0)
 
 
 def trajectory(replay: Replay, player: int, encoding: Encoding, reward: Mapping[str, float]) -> Trajectory:
     """`reward` has the weights that differ from the rule set's own."""
     match = Match(replay.setup)
-    match.batch.set_reward(reward)
+    batch = match.batch
+    batch.set_reward(reward)
     place = match.place(player)
-    seen = [encoding.observe(match.view(player))]
+    view = match.view(player)
+    inputs, action_masks, action_maps = encoding.blank(len(replay.actions) + 1)
+
+    def observe(turn: int) -> None:
+        row = slice(turn, turn + 1)
+        encoding.fill(view.states, view.games, view.seats, inputs[row], action_masks[row], action_maps[row])
+
+    observe(0)
     rewards = []
-    turns = turns_played(replay, player)
-    for actions in replay.actions[:turns]:
-        match.play(actions)
-        rewards.append(match.batch.rewards[place])
-        seen.append(encoding.observe(match.view(player)))
+    for turn in _own_turns(match, replay, player):
+        rewards.append(batch.rewards[place])
+        observe(turn)
+    turns = len(rewards)
     game_actions = replay.actions[:turns, player]
-    chosen = np.concatenate([each.action_map for each in seen])[:turns] == game_actions[:, None]
+    chosen = action_maps[:turns] == game_actions[:, None]
     is_last = np.arange(turns) == turns - 1
-    has_ended = match.batch.endings[place] not in (PLAYING, match.batch.engine.truncation)
+    has_ended = batch.endings[place] not in (PLAYING, batch.engine.truncation)
     return Trajectory(
-        observations=np.concatenate([each.inputs for each in seen]),
+        observations=inputs[: turns + 1],
         actions=np.where(chosen.any(axis=1), chosen.argmax(axis=1), NO_OUTPUT),
         game_actions=game_actions,
         rewards=np.array(rewards, np.float64),

@@ -95,10 +95,10 @@ class Learner:
         parts = []
         for game in games:
             encoding = game.replay.setup.settings.encoding(config.encoding)
-            turns = trajectory(game.replay, game.player, encoding, reward)
-            returns = discounted_returns(turns.rewards, config.discount) / self.settings.engine.return_scale
-            usable = turns.actions != NO_OUTPUT
-            parts.append(Moves(turns.observations[:-1][usable], turns.actions[usable], returns[usable]))
+            played = trajectory(game.replay, game.player, encoding, reward)
+            returns = discounted_returns(played.rewards, config.discount) / self.settings.engine.return_scale
+            usable = played.actions != NO_OUTPUT
+            parts.append(Moves(played.observations[:-1][usable], played.actions[usable], returns[usable]))
         return Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _split_games(self) -> tuple[list[Demonstration], list[Demonstration]]:

@@ -39,7 +39,12 @@ def test_a_lead_over_a_bot_is_paired_by_seed_and_a_groups_is_over_people():
     assert rows["Bo"]["leads"]["scripted"] == {"mean": 0, "mean_ci": [0, 0]}
     over_people = stats.ttest_1samp([lead, 0], 0).confidence_interval()
     assert rows["novice"]["leads"]["scripted"]["mean_ci"] == pytest.approx(over_people)
-    assert "paired by seed" in run("baseline show")[1]
+
+
+def test_the_printed_leads_tell_a_persons_attempts_apart():
+    record(Scores(), "Ana", games=1)
+    record(Scores(), "Ana", games=1)
+    assert "attempt 2" in run("baseline show")[1].partition("paired by seed")[2]
 
 
 def test_a_python_file_is_measured_beside_the_people_and_a_missing_player_is_refused(tmp_path):
