@@ -111,7 +111,7 @@ def test_a_list_that_is_given_twice_keeps_both_halves():
 def test_a_saves_folder_that_cannot_be_written_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "file" / "saves"))
-    assert "saves/runs" in refusal(f"train {TINY_QLEARNING}")
+    assert os.path.join("saves", "runs") in refusal(f"train {TINY_QLEARNING}")
 
 
 def test_help_and_runs_load_nothing_heavy_and_training_loads_no_pygame():
@@ -134,6 +134,7 @@ def without_a_display():
     }
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_window_says_what_works_without_one():
     process = spawn("", env=without_a_display())
     assert "These work without one: train" in process.communicate(timeout=60)[1]

@@ -71,6 +71,7 @@ def test_another_seed_gives_another_run():
     assert outcome(find_run("a"))[1] != outcome(find_run("b"))[1]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
 def test_a_process_survives_ctrl_c_sigterm_a_closed_terminal_pause_and_being_killed_with_nothing_lost(saves):
     report(f"train {LONG} --name alone")
     rng = random.Random(0)
@@ -140,6 +141,7 @@ def test_a_background_run_is_ours_even_where_the_current_folder_shadows_our_modu
     assert eventually(lambda: (state := run.status().state) in ("finished", "failed") and state) == "finished"
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="this system cannot keep a process to one core")
 def test_runs_beyond_the_free_cores_queue_and_a_paused_one_gives_up_its_core():
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
