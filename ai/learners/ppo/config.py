@@ -64,7 +64,7 @@ class PPO(Config):
 
     learner = "ppo"
     title = "PPO"
-    about = "A modern learner. From clueless to expert in under a minute; the arcade takes two."
+    about = "A modern learner. From clueless to expert in about a minute; the arcade takes two."
     implementation = "ai.learners.ppo.learner"
     unit = "steps"
     method = "curriculum"

@@ -4,7 +4,7 @@ from typing import Any
 
 # With no aids, by the name of the rule set's folder of bots.
 BY_RULE_SET: dict[str, dict[str, Any]] = {
-    "thesis": {"learning_rate": 0.008, "initial_scale": 0.3},
+    "thesis": {"learning_rate": 0.005, "initial_scale": 0.3, "entropy": 0.05},
     "arcade": {"reward": ("crate=30", "item=30", "kill=200"), "death_ramp": 0.25, "discount": 0.99, "smoothing": 0.8},
     "duel": {"step_reward": 0.0, "discount": 0.99, "smoothing": 0.8, "entropy": 0.02, "batch": 1024, "epochs": 1},
     "snake": {
