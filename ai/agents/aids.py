@@ -17,5 +17,7 @@ def aided_mask(
     action_mask = settings.engine.search(view, rich, rich.action_mask) if search else rich.action_mask
     if rich is observation:
         return action_mask
-    same_action = observation.action_map[:, :, None] == rich.action_map[:, None]
-    return np.any(same_action & action_mask[:, None], axis=2)
+    rows = np.arange(len(action_mask))[:, None]
+    by_action = np.zeros((len(action_mask), len(settings.actions)), np.bool_)
+    by_action[rows, rich.action_map] = action_mask
+    return by_action[rows, observation.action_map]

@@ -11,15 +11,15 @@ LIBRARIES = (ROOT / "ai", ROOT / "game", sysconfig.get_path("stdlib"), sysconfig
 NOT_UTF_8 = re.compile("cannot contain null bytes|'utf-8' codec can't decode|Non-UTF-8 code")  # in Python's words
 
 
-def _is_users(file: Path, path: Path) -> bool:
+def is_users(file: Path, path: Path) -> bool:
     """Python's libraries, and this program, may lie in the bot's folder too."""
-    is_library = any(file.is_relative_to(folder) for folder in LIBRARIES)
+    is_library = "site-packages" in file.parts or any(file.is_relative_to(folder) for folder in LIBRARIES)
     return file == path or (file.is_relative_to(path.parent) and not is_library)
 
 
 def location(frames: traceback.StackSummary, path: Path) -> str:
     """The deepest line of the user's own code: the bot's file, or a module in its folder."""
-    own = [frame for frame in frames if _is_users(Path(frame.filename), path)]
+    own = [frame for frame in frames if is_users(Path(frame.filename), path)]
     if not own:
         return ""
     file = Path(own[-1].filename)

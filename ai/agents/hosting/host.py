@@ -20,7 +20,8 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ai.agents.hosting.faults import describe
 from ai.agents.hosting.game_view import Game, GameKind, Loading
-from ai.agents.hosting.messages import Message, unpack
+from ai.agents.hosting.messages import Message
+from ai.agents.hosting.own_modules import Modules, OwnModules
 from ai.agents.hosting.watchdog import Limits, Watchdog
 
 BY_NAME = ("mask", "game")  # what `act` may take after the observation
@@ -63,8 +64,9 @@ def checked_action(returned: Any, outputs: Sequence[int], names: Sequence[str]) 
 class Instance:
     """One run of the file's top level, with global variables and random states of its own."""
 
-    def __init__(self, names: dict[str, Any], kind: GameKind) -> None:
+    def __init__(self, names: dict[str, Any], modules: Modules, kind: GameKind) -> None:
         self.names = names
+        self.modules = modules
         self.kind = kind
         self.takes = parameters_taken(names["act"])
         self.has_acted = False
@@ -84,13 +86,13 @@ class Instance:
         positional = []
         named: dict[str, Any] = {}
         if "observation" in self.takes:
-            values = np.frombuffer(unpack(turn["observation"]), np.float32)
+            values = np.frombuffer(turn["observation"], np.float32)
             positional.append(values.reshape(turn["shape"]).copy())
         if "mask" in self.takes:
             named["mask"] = np.array(turn["mask"])
         if "game" in self.takes:
             output_names = tuple(self.kind.actions[action] for action in outputs)
-            named["game"] = Game(self.kind, unpack(turn["state"]), turn["seat"], output_names, self.trial_rng)
+            named["game"] = Game(self.kind, turn["state"], turn["seat"], output_names, self.trial_rng)
         returned = self.names["act"](*positional, **named)
         # Each kind of answer is open only to a bot that sees the board that way round.
         numbers = () if self.takes == ["game"] else outputs
@@ -106,7 +108,8 @@ class Host:
         self.our_imports = our_imports
         self.kind = GameKind(setup["game"], self._loading)
         self.instances: list[Instance] = []
-        self.active: Instance | None = None  # whose state `random` has
+        self.active: Instance | None = None  # whose state `random` has, and whose modules are in place
+        self.own_modules = OwnModules(path) if setup["own_modules"] else None
 
     @contextlib.contextmanager
     def _loading(self) -> Iterator[None]:
@@ -114,28 +117,32 @@ class Host:
             yield
             gc.freeze()  # or a later collection would walk all of numba in the bot's time
 
-    def _deactivate(self) -> None:
+    def _make_way(self, modules: Modules) -> None:
+        """For another instance, with these modules."""
         if self.active:
             self.active.python_state = random.getstate()
         self.active = None
+        if self.own_modules:
+            self.own_modules.switch_to(modules)
 
     def _activate(self, instance: Instance) -> None:
         # This drops a spare normal draw, so it is done every time: a game then goes the same alone as among others.
         set_bit_generator(instance.bit_generator)
         if instance is not self.active:
-            self._deactivate()
+            self._make_way(instance.modules)
             random.setstate(instance.python_state)
             self.active = instance
 
     def load(self) -> Message:
-        self._deactivate()
+        modules: Modules = {}
+        self._make_way(modules)
         set_bit_generator(np.random.MT19937(0))
         seed_globally(0)
         try:
             names = runpy.run_path(str(self.path), run_name=self.path.stem)
             if not callable(names.get("act")):
                 return {"fault": "it defines no function act(observation)"}
-            self.instances.append(Instance(names, self.kind))
+            self.instances.append(Instance(names, modules, self.kind))
         except BaseException as error:
             return {"fault": describe(error, self.path)}
         return {

@@ -1,10 +1,11 @@
 """Gives each seat of each game its own run of a bot's file, in a few processes."""
 
 import hashlib
+import pickle
 import threading
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ai.agents.hosting.process import BotProcess
 from game.core.view import Moment
 
 MAX_PROCESSES = 4  # one for each seat of a game; instances beyond these share them
+TURNS_PER_PACK = 32
 
 Slot = tuple[int, int]  # a game of a batch, and a seat
 
@@ -30,12 +32,23 @@ class Instance(NamedTuple):
     number: int
 
 
-@dataclass
 class Episode:
-    """The game that a slot is playing."""
+    """The game that a slot is playing, with the requests that would bring a copy of the bot to the same point."""
 
-    moment: Moment  # when it was last asked
-    requests: list[Message] = field(default_factory=list)  # so far; they bring a copy of the bot to the same point
+    def __init__(self, moment: Moment) -> None:
+        self.moment = moment  # when it was last asked
+        self._packs: list[bytes] = []  # a game can be long, and its turns are much alike
+        self._recent: list[Message] = []
+
+    def add(self, request: Message) -> None:
+        self._recent.append(request)
+        if len(self._recent) == TURNS_PER_PACK:
+            self._packs.append(zlib.compress(pickle.dumps(self._recent), level=1))
+            self._recent = []
+
+    def requests(self) -> list[Message]:
+        earlier = [request for pack in self._packs for request in pickle.loads(zlib.decompress(pack))]
+        return earlier + self._recent
 
 
 def bot_seed(rng_key: int) -> int:
@@ -88,9 +101,10 @@ class Instances:
 
     def load_spare(self) -> Message:
         """Returns what the file declares."""
-        if len(self._processes) < MAX_PROCESSES:
+        most = 1 if self._in_contest else MAX_PROCESSES  # a contest has the cores busy with other line-ups
+        if len(self._processes) < most:
             self._processes.append(BotProcess(self._path, self._game, self._in_contest))
-        process = self._processes[len(self._seated) % MAX_PROCESSES]
+        process = self._processes[len(self._seated) % most]
         declared = process.load()
         self._spares.append(Instance(process, declared["instance"]))
         return declared
@@ -100,7 +114,7 @@ class Instances:
             if not self._spares:
                 self.load_spare()
             self._seated[slot] = self._spares.pop()
-            _exchange([(self._seated[slot], request) for request in self._episodes[slot].requests])
+            _exchange([(self._seated[slot], request) for request in self._episodes[slot].requests()])
         return self._seated[slot]
 
     def _addressed(self, turn: Turn) -> tuple[Instance, Message]:
@@ -113,7 +127,7 @@ class Instances:
             episode = self._episodes[turn.slot] = Episode(turn.moment)
             request = turn.inputs | {"seed": bot_seed(turn.moment.rng_key)}
         instance = self._instance(turn.slot)
-        episode.requests.append(request)
+        episode.add(request)
         return instance, request
 
     def play(self, turns: Sequence[Turn]) -> list[Message]:

@@ -1,6 +1,6 @@
 """What goes through a bot's pipes. All of it is plain data, since its process keeps our modules out of sight.
 
-A request is one pickle, and each reply is a line of JSON. The first request has the `game` and the `limits`. Then:
+A request is one pickle, and each reply is a line of JSON. The first request sets the process up. Then:
 
 - `load` runs the file once more. The reply has the new `instance`'s number and what the file declares.
 - `turns` is a list. Each has an `instance`, what its `act` takes, and a `seed` if its game has just begun. Each gets a
@@ -9,16 +9,6 @@ A request is one pickle, and each reply is a line of JSON. The first request has
 Any reply may hold a `fault` instead, or the process's `death`.
 """
 
-import zlib
 from typing import Any
 
 Message = dict[str, Any]
-
-
-def pack(values: bytes) -> bytes:
-    """A game's turns are kept until it ends. The small window makes zlib quick to set up."""
-    return zlib.compress(values, level=1, wbits=9)
-
-
-def unpack(packed: bytes) -> bytes:
-    return zlib.decompress(packed, wbits=9)

@@ -62,14 +62,14 @@ def _limits() -> dict[str, float]:
 
 class BotProcess:
     def __init__(self, path: Path, game: Message, in_contest: bool = False) -> None:
-        """`game` is from `describe_game`. In a contest it works in its own folder, and what it prints is dropped."""
+        """In a contest it works in its own folder, what it prints is dropped, and its instances share no modules."""
         self.path = path
         options = {"cwd": path.parent, "stderr": subprocess.DEVNULL} if in_contest else {}
         self._process = TetheredProcess([sys.executable, "-P", str(SCRIPT), str(path)], _environment(), **options)
         self.close = weakref.finalize(self, self._process.kill)
         self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
         threading.Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
-        self.send({"game": game, "limits": _limits()})
+        self.send({"game": game, "limits": _limits(), "own_modules": in_contest})
 
     def send(self, request: Message) -> None:
         with contextlib.suppress(OSError):  # if it has ended, the listener says so

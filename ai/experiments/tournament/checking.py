@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ai.agents.hosting.process import TURN_LIMIT
+from ai.experiments.tournament.contestant import Contestant
 from ai.experiments.tournament.entries import Entry
-from ai.experiments.tournament.playing import FILLER, Contestant, Job, play_games, seated
+from ai.experiments.tournament.playing import FILLER, Job, play_games, seated
 from ai.experiments.tournament.schedule import Fixture
 from ai.experiments.tournament.standings import fault_list
 from ai.experiments.tournament.vetting import vet
@@ -37,6 +38,6 @@ def check_entry(entry: Entry, settings: Settings, seeds: int, seed: int, folder:
         "faults": fault_list(own),
         "replays": str(folder),
     }
-    if isinstance(player, Contestant) and player.bot:
-        report |= {"slowest_turn": player.bot.slowest_turn, "turn_limit": TURN_LIMIT}
+    if isinstance(player, Contestant):
+        report |= {"slowest_turn": player.slowest_turn, "turn_limit": TURN_LIMIT}
     return report

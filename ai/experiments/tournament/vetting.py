@@ -4,12 +4,11 @@ import functools
 import time
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ai.agents.bot import Bot
 from ai.agents.source import code_edition
+from ai.experiments.tournament.contestant import Contestant, reason_for
 from ai.experiments.tournament.entries import Entry
-from ai.experiments.tournament.playing import FILLER, Contestant, reason_for, seated
+from ai.experiments.tournament.playing import FILLER, GAMES_AT_ONCE, seated
 from game.core.batch import GameBatch
 from game.core.evaluation import play_out
 from game.core.players import Player, Script
@@ -45,27 +44,29 @@ def _typical_turns(settings: Settings) -> float:
     return max(lives)
 
 
-def _trial_turns(player: Player, settings: Settings) -> list[float]:
-    """How long each of a game's first turns took."""
-    batch = GameBatch.seeded(settings, game_seeds("check", 0, 1))
-    times: list[float] = []
+def _trial_turns(player: Player, settings: Settings) -> list[tuple[float, int]]:
+    """For each of a batch's first turns, how long it took, and in how many games."""
+    batch = GameBatch.seeded(settings, game_seeds("check", 0, GAMES_AT_ONCE))
+    turns: list[tuple[float, int]] = []
     last = time.perf_counter()
-    for _ in play_out(batch, player, [Script(settings, FILLER.name)]):
-        times.append(time.perf_counter() - last)
-        last += times[-1]
-        if len(times) == TRIAL_TURNS or sum(times[1:]) > TRIAL_SECONDS:
+    for games in play_out(batch, player, [Script(settings, FILLER.name)]):
+        now = time.perf_counter()
+        turns.append((now - last, len(games)))
+        last = now
+        if len(turns) == TRIAL_TURNS or sum(seconds for seconds, _ in turns[1:]) > TRIAL_SECONDS:
             break
-    return times
+    return turns
 
 
 def _vet_code(entry: Entry, contestant: Contestant, settings: Settings) -> Vetted:
-    turns = _typical_turns(settings)
+    """Its slowest turn is taken for part of its loading, as the first and one that loads the rules are."""
+    typical_turns = _typical_turns(settings)
     start = time.perf_counter()
     contestant.load()
     load_time = time.perf_counter() - start
-    first, *later = _trial_turns(contestant, settings)
-    game_time = turns * float(np.mean(later or [0]))
-    return Vetted(entry, None, code_edition(contestant.path), load_time + first, game_time)
+    (slowest, _), *others = sorted(_trial_turns(contestant, settings), reverse=True)
+    turn_time = sum(seconds for seconds, _ in others) / max(sum(games for _, games in others), 1)
+    return Vetted(entry, None, code_edition(contestant.path), load_time + slowest, typical_turns * turn_time)
 
 
 def vet(entry: Entry, settings: Settings) -> Vetted:

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from ai.agents.hosting import process as bot_process
-from ai.experiments.tournament import folders, holding, playing
+from ai.experiments.tournament import contestant, folders, holding, playing
 from ai.experiments.tournament.entries import find_entries
 from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
 from ai.experiments.tournament.schedule import draw_schedule
@@ -77,6 +77,21 @@ def test_each_row_counts_its_own_missed_turns(tmp_path, in_process):
     )
     table = report("tournament snake --games 5 --cores 1 --players dodger", tmp_path / "bot.py")["table"]
     assert {row["name"]: row["missed_turns"] for row in table} == {"dodger": 0, "bot.py": 5}
+
+
+def test_games_played_at_once_share_no_memory_even_in_an_entrys_modules(tmp_path):
+    counter = "turn = 0\ndef check(game):\n    global turn\n    assert game.turn in (0, turn + 1)\n    turn = game.turn"
+    sources = {"early.py": counter, "tools/late.py": counter}
+    sources["bot.py"] = (
+        "import early\n"
+        "def act(game):\n"
+        "    import tools.late\n"
+        "    early.check(game)\n"
+        "    tools.late.check(game)\n"
+        "    return 'wait'\n"
+    )
+    result = report("check bomberman --games 2", write_files(tmp_path / "ada", sources))
+    assert (result["games"], result["faults"]) == (8, [])
 
 
 def test_a_lone_player_meets_copies_of_itself(in_process):
@@ -173,7 +188,7 @@ def test_rating_intervals_hold_the_true_strengths_19_times_in_20():
 
 def test_faulty_entries_are_listed_with_reasons_and_the_rest_are_ranked(tmp_path, in_process, monkeypatch):
     monkeypatch.setattr(bot_process, "OVERTIME", 0)
-    monkeypatch.setattr(playing, "MOST_SLOW_TURNS", 1)
+    monkeypatch.setattr(contestant, "MOST_SLOW_TURNS", 1)
     sources = {
         "=ada/bot.py": "from moves import act",
         "=ada/moves.py": "open('moves.py')\ndef act(observation): return 1 / 0",
