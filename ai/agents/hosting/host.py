@@ -11,6 +11,7 @@ import pickle
 import random
 import runpy
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -20,11 +21,12 @@ from numpy.random.mtrand import get_bit_generator, set_bit_generator
 
 from ai.agents.hosting.faults import describe
 from ai.agents.hosting.game_view import Game, GameKind, Loading
-from ai.agents.hosting.messages import Message
+from ai.agents.hosting.messages import Message, Send
 from ai.agents.hosting.own_modules import Modules, OwnModules
 from ai.agents.hosting.watchdog import Limits, Watchdog
 
 BY_NAME = ("mask", "game")  # what `act` may take after the observation
+LONGEST_HOLD = 1.0  # seconds for which replies are gathered; a process that stays silent counts as dead
 
 
 def seed_globally(seed: int) -> None:
@@ -101,7 +103,7 @@ class Instance:
 
 
 class Host:
-    def __init__(self, path: Path, setup: Message, send: Callable[[Message], None], our_imports: Loading) -> None:
+    def __init__(self, path: Path, setup: Message, send: Send, our_imports: Loading) -> None:
         self.path = path
         self.limits = Limits(**setup["limits"])
         self.watchdog = Watchdog(path, self.limits, send)
@@ -175,20 +177,35 @@ def _requests(pipe: IO[bytes]) -> Iterator[Message]:
             yield pickle.load(pipe)
 
 
+def _gathered(replies: Iterator[Message]) -> Iterator[list[Message]]:
+    """Each sending wakes the other process, which costs more than a light bot's turn."""
+    held = []
+    deadline = time.monotonic() + LONGEST_HOLD
+    for reply in replies:
+        held.append(reply)
+        if time.monotonic() > deadline:
+            yield held
+            held = []
+            deadline = time.monotonic() + LONGEST_HOLD
+    yield held
+
+
 def serve(path: Path, our_imports: Loading) -> None:
     requests = _requests(os.fdopen(os.dup(0), "rb"))
-    replies = os.fdopen(os.dup(1), "wb", buffering=0)
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what the bot prints goes to standard error
     sys.stdout = sys.stderr  # which holds nothing back, so no line is lost when this process is killed
 
-    def send(message: Message) -> None:
-        replies.write(f"{json.dumps(message)}\n".encode())
+    def send(messages: list[Message]) -> None:
+        replies.write(f"{json.dumps(messages)}\n".encode())
+        replies.flush()
 
     sys.path.insert(0, str(path.parent))
     host = Host(path, next(requests), send, our_imports)
     for request in requests:
         if "load" in request:
-            send(host.load())
-        for turn in request.get("turns", ()):
-            send(host.play(turn))
+            send([host.load()])
+        else:
+            for gathered in _gathered(map(host.play, request["turns"])):
+                send(gathered)

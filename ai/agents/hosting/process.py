@@ -40,7 +40,8 @@ class BotDied(BotFailed):
 def _listen(lines: IO[bytes], replies: queue.SimpleQueue[Message]) -> None:
     with lines, contextlib.suppress(ValueError):  # a line cut short by the process's end
         for line in lines:
-            replies.put(json.loads(line))
+            for reply in json.loads(line):
+                replies.put(reply)
     replies.put({"death": "its process has ended"})
 
 
@@ -78,8 +79,10 @@ class BotProcess:
 
     def _next_reply(self) -> Message:
         for _ in range(SILENCE_LIMIT * 10):  # short waits let Ctrl-C through, and leave out time spent suspended
-            with contextlib.suppress(queue.Empty):
+            try:
                 return self._replies.get(timeout=0.1)
+            except queue.Empty:
+                continue
         return {"death": f"it gave no answer in {SILENCE_LIMIT} s"}
 
     def receive(self) -> Message:

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import FrameType
 
 from ai.agents.hosting.faults import describe, location
-from ai.agents.hosting.messages import Message
+from ai.agents.hosting.messages import Message, Send
 
 TICK = 0.02  # seconds between looks at a running call
 SLOWDOWN = 50  # a call that gets even one part in so many of a core is not taken to be blocked
@@ -60,7 +60,7 @@ class Call:
 class Watchdog:
     """Times each call by the processor time that it uses, which a busy machine does not change."""
 
-    def __init__(self, path: Path, limits: Limits, send: Callable[[Message], None]) -> None:
+    def __init__(self, path: Path, limits: Limits, send: Send) -> None:
         self.path = path
         self.limits = limits
         self.overtime_left = limits.overtime
@@ -103,7 +103,7 @@ class Watchdog:
     def _interrupt(self, call: Call) -> None:
         call.interrupts += 1
         if call.interrupts > INTERRUPTS:
-            self.send({"death": f"{call.fault}, and could not be interrupted"})
+            self.send([{"death": f"{call.fault}, and could not be interrupted"}])
             os._exit(1)
         if sys.platform == "win32":
             signal.raise_signal(signal.SIGINT)
