@@ -19,6 +19,7 @@ GROUPS = {
     "bots": "players.bots",
     "envs": "players.environments",
     "extensions": "extensions.extensions",
+    "experiments": "experiments.experiments",
     "start": "starting.start",
     "frames": "frames.frames",
     "watching": "frames.watching",

@@ -83,4 +83,6 @@ def test_a_bots_file_keeps_the_commands_of_the_runs_that_it_grew_from():
     report(f"{train} --start-from parent --name child")
     report("bot child grown --chase -2")
     first, second, saving = load_player("grown", ARCADE).spec.commands
-    assert ("--also rink" in first, "--start-from parent" in second, "--chase -2" in saving) == (True, True, True)
+    assert "--also rink" in first
+    assert "--start-from parent" in second
+    assert "--chase -2" in saving

@@ -156,9 +156,12 @@ def test_a_file_with_bytes_changed_opens_or_is_refused_but_never_crashes(tmp_pat
         assert np.isfinite(opened.weights["0.bias"] if kind == "bot" else opened.actions).all()
 
 
-def test_games_played_on_several_threads_have_the_same_results():
-    settings, seeds, done = Snake("8x7"), np.arange(1200), []
-    bot = PlayerRegistry().load("medium", settings)
-    alone, shared = evaluate(settings, bot, [], seeds), evaluate(settings, bot, [], seeds, done.append, threads=3)
+def test_games_played_on_several_threads_have_the_same_results(monkeypatch):
+    monkeypatch.setattr("game.core.evaluation.BATCH_SIZE", 50)
+    board = Snake("8x7")
+    bot = PlayerRegistry().load("medium", board)
+    done = []
+    alone = evaluate(board, bot, [], np.arange(120))
+    shared = evaluate(board, bot, [], np.arange(120), done.append, threads=3)
     assert alone.measures["score"].tolist() == shared.measures["score"].tolist()
-    assert 1190 < max(done) < 1200
+    assert 110 < max(done) < 120

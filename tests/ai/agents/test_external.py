@@ -1,3 +1,4 @@
+import copy
 import hashlib
 import json
 import subprocess
@@ -65,6 +66,18 @@ def test_many_games_at_once_go_as_each_would_alone_in_a_few_processes(bot_file):
     assert alone[0] != alone[1]
     assert bot.missed_turns == 0
     assert len(set(psutil.Process().children()) - others) < 2 * instances.MAX_PROCESSES  # with their guards
+
+
+def test_a_copy_made_late_in_a_game_plays_on_as_the_bot_does(bot_file):
+    bot = load_player(bot_file(REMEMBERS), DUEL)
+    batch = GameBatch.seeded(DUEL, [1])
+    for turn in range(instances.TURNS_PER_PACK + 12):
+        if turn == instances.TURNS_PER_PACK + 2:
+            twin = copy.deepcopy(bot)
+        batch.actions[0, 0] = bot.act(batch.view(batch.all_games, 0))[0]
+        if turn >= instances.TURNS_PER_PACK + 2:
+            assert twin.act(batch.view(batch.all_games, 0))[0] == batch.actions[0, 0]
+        batch.step(batch.all_games)
 
 
 def test_a_bot_is_reset_when_it_takes_over_in_mid_game_and_when_a_game_starts_again(bot_file):

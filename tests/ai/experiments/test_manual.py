@@ -28,7 +28,6 @@ SMALL = {
 def test_its_commands_run(in_process, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(ALLOWED, "")
-    monkeypatch.setattr("ai.experiments.sweeps.trial.FINAL_GAMES", 2)
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda picture, path, dpi: path.touch())
     form = Snake.map_format
     library.save(Sketch(form, blank_map(form)), library.path_for(form, "Den"))

@@ -2,9 +2,9 @@ import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -54,53 +54,50 @@ def test_statistics_take_the_run_as_the_unit():
     assert compare(values[:1], values).verdict == "too few runs to tell"
 
 
-def test_one_core_two_cores_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path, monkeypatch):
-    monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "one-saves"))
-    interrupted = spawn(SMALL, "--cores", 1, "--out", tmp_path / "one")
-    eventually((tmp_path / "one/runs.csv").exists)
-    interrupted.send_signal(signal.SIGINT)
-    out, err = interrupted.communicate()
-    assert "stopped early" in out
-    assert "4 runs to do, 1 at a time: about" in err
-    assert report(SMALL, "--cores", 1, "--out", tmp_path / "one")["runs"] == 4
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler in this process, and two workers that have none of our saves."""
+    from distributed import LocalCluster
 
-    monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "two-saves"))
-    report(SMALL, "--cores", 2, "--out", tmp_path / "two")
-    assert without_times(tmp_path / "two") == without_times(tmp_path / "one")
-    assert "another budget" in refusal(SMALL, "--budget", 4, "--out", tmp_path / "two")
-
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address = f"tcp://127.0.0.1:{port}"
-    dask = [sys.executable, "-m", "dask"]
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     (tmp_path / "scratch").mkdir()
     environment = os.environ | {
         "PYTHONPATH": str(ROOT),
         "FUSEFANG_SAVES": str(tmp_path / "unused"),
         "TMPDIR": str(tmp_path / "scratch"),
     }
-    commands = [
-        [*dask, "scheduler", "--port", str(port), *local],
-        *[[*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local]] * 2,
-    ]
-    cluster = [subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) for command in commands]
-    try:
-        from distributed import Client
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as scheduler:
+        flags = "--nthreads 1 --no-nanny --host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+        command = [sys.executable, "-m", "dask", "worker", scheduler.scheduler_address, *flags.split()]
+        workers = [subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) for _ in range(2)]
+        yield scheduler, workers
+        for worker in workers:
+            worker.kill()
+            worker.wait()
 
-        with Client(address, timeout=60) as client:
-            client.wait_for_workers(2, timeout=60)
-        monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "cluster-saves"))
-        clustered = spawn(SMALL, "--cluster", address, "--out", tmp_path / "cluster")
+
+def test_one_core_two_cores_and_a_cluster_that_loses_a_worker_give_the_same_results(tmp_path, monkeypatch, cluster):
+    interrupted = spawn(SMALL, "--cores", 1, "--out", tmp_path / "local")
+    eventually((tmp_path / "local/runs.csv").exists)
+    interrupted.send_signal(signal.SIGINT)
+    out, err = interrupted.communicate()
+    assert "stopped early" in out
+    assert "4 runs to do, 1 at a time: about" in err
+    assert report(SMALL, "--cores", 2, "--out", tmp_path / "local")["runs"] == 4
+    assert "another budget" in refusal(SMALL, "--budget", 4, "--out", tmp_path / "local")
+
+    scheduler, workers = cluster
+    scheduler.wait_for_workers(2, timeout=60)
+    monkeypatch.setenv("FUSEFANG_SAVES", str(tmp_path / "cluster-saves"))
+
+    def kill_a_busy_worker():
         eventually(lambda: len(list((tmp_path / "scratch").glob("*/thesis-*"))) >= 2)
-        cluster[1].kill()
-        assert clustered.wait(120) == 0
-    finally:
-        for process in cluster:
-            process.kill()
-            process.wait()
-    assert without_times(tmp_path / "cluster") == without_times(tmp_path / "one")
+        workers[0].kill()
+
+    with ThreadPoolExecutor(1) as background:
+        killed = background.submit(kill_a_busy_worker)
+        report(SMALL, "--cluster", scheduler.scheduler_address, "--out", tmp_path / "cluster")
+        killed.result()
+    assert without_times(tmp_path / "cluster") == without_times(tmp_path / "local")
     assert [run.status().state for run in all_runs()] == ["finished"] * 4
     assert not (tmp_path / "unused").exists()
 

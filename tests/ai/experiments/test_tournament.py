@@ -18,6 +18,7 @@ from ai.experiments.tournament.entries import find_entries
 from ai.experiments.tournament.ratings import AVERAGE, SCALE, ratings
 from ai.experiments.tournament.schedule import draw_schedule
 from ai.experiments.tournament.vetting import vet
+from ai.experiments.workers import workers
 from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 from game.session.replay import load_replay
@@ -233,6 +234,11 @@ def test_the_same_command_goes_on_after_ctrl_c_to_the_same_table(tmp_path, in_pr
     monkeypatch.setattr(holding, "play_job", lambda job: played.append(job) or playing.play_job(job))
     resumed = report(line)
     assert (resumed["table"], resumed["replays"], len(played)) == (whole["table"], str(played[0].folder), 5)
+
+
+def test_a_worker_that_is_killed_stops_the_command_with_advice():
+    with pytest.raises(UserError, match="fewer --cores"), workers(1, 1) as (executor, _):
+        executor.submit(os._exit, 1).result()
 
 
 def test_check_tells_an_author_what_the_tournament_would(tmp_path):
