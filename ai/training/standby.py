@@ -14,6 +14,7 @@ from ai.learners.registry import LEARNERS, learners_for
 from ai.training.launcher import spawn, train
 from ai.training.run_folder import Run
 from game.catalog import GAMES
+from game.core.settings import Settings
 from game.options.errors import UserError
 from game.storage.folders import ROOT
 
@@ -82,25 +83,33 @@ def compile_in_background() -> None:
     """Once for each version of the kernels, and only where they can be kept."""
     mark = _compiled_mark()
     if not mark.exists() and os.access(mark.parent, os.W_OK):
-        _spawn_calling("compile_learners", subprocess.DEVNULL)
+        _spawn_calling("compile_ahead", subprocess.DEVNULL)
 
 
-def compile_learners() -> None:
-    """Trains each learner on each game until its first update, and keeps nothing but the compiled code."""
+def _compile_learners(settings: Settings) -> None:
+    """Trains each until its first update."""
     from ai.agents.registry import load_player
+
+    for name in learners_for(settings):
+        config = LEARNERS[name].for_game(settings)
+        try:
+            config.check_ready(settings, load_player)
+        except UserError:  # such as for want of games to learn from
+            continue
+        learner = config.make_learner(settings, 0, load_player)
+        next(progress for progress in learner.train(config.budget) if progress.steps)
+
+
+def compile_ahead() -> None:
+    """The window compiles the games' rules meanwhile, from the first game on, so this starts from the last."""
+    from game.session.session import warm_up
 
     if hasattr(os, "nice"):
         os.nice(19)
     mark = _compiled_mark()
     with contextlib.suppress(filelock.Timeout), filelock.FileLock(mark.with_suffix(".lock"), timeout=0):
+        for kind in reversed(GAMES.values()):
+            warm_up(kind.of(kind.for_fun), [])
         for kind in GAMES.values():
-            settings = kind()
-            for name in learners_for(settings):
-                config = LEARNERS[name].for_game(settings)
-                try:
-                    config.check_ready(settings, load_player)
-                except UserError:  # such as for want of games to learn from
-                    continue
-                learner = config.make_learner(settings, 0, load_player)
-                next(progress for progress in learner.train(config.budget) if progress.steps)
+            _compile_learners(kind())
         mark.touch()

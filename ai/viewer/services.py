@@ -1,6 +1,5 @@
 """What the window is lent from this side: the players, the training screens, and a question on quitting."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,13 +14,6 @@ from game.ui.toolkit.screen import Command, Screen
 from game.ui.window import Window
 
 QUESTION = "Training is under way"
-COMPILING_DELAY = 10  # seconds, in which the window compiles the games' own kernels undisturbed
-
-
-def _compile_learners() -> None:
-    from ai.training.standby import compile_in_background
-
-    compile_in_background()
 
 
 class TrainingServices:
@@ -31,9 +23,9 @@ class TrainingServices:
     def work_ahead(self, compile_now: bool) -> None:
         self._works_ahead = True
         if compile_now:
-            timer = threading.Timer(COMPILING_DELAY, _compile_learners)
-            timer.daemon = True
-            timer.start()
+            from ai.training.standby import compile_in_background
+
+            compile_in_background()
 
     def training_screen(self, window: Window, settings: Settings | None = None) -> Screen:
         from ai.viewer.train import Train

@@ -17,9 +17,11 @@ TURNS = 300  # before the other game has its turn
 
 class Demo:
     def __init__(self, registry: Registry) -> None:
+        usual_games = [kind.of(kind.for_fun) for kind in GAMES.values()]
+        for settings in usual_games:
+            warm_up(settings, [])  # on a first start, a person's first match must not wait for the bots to compile
         games = []
-        for kind in GAMES.values():
-            settings = kind.of(kind.for_fun)
+        for settings in usual_games:
             name = strongest(registry, settings) or "scripted"
             seats = seat_players(registry, settings, [name] * settings.per_board, "")
             warm_up(settings, [seat.player for seat in seats])
