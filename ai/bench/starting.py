@@ -51,7 +51,7 @@ def _enter_to_playing(pause: float) -> float:
 
 
 def _very_first_start(name: str, screen: str, key: str, *words: str) -> Timing:
-    """With nothing compiled. What it leaves compiling in the background is let finish, so as not to slow what follows."""
+    """With nothing compiled. It waits for any compiling in the background, which would slow what follows."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
         seconds = _seconds(*_calling("until_screen", screen, key, *words), times=1, FUSEFANG_CACHE=empty)
         for lock in Path(empty).rglob("*.lock"):
