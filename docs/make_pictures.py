@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 scratch = tempfile.TemporaryDirectory()
@@ -19,18 +19,25 @@ from ai.training.run_folder import Run, create_run
 from ai.viewer.compare import Compare
 from ai.viewer.examples import example_runs
 from ai.viewer.services import TrainingServices
+from ai.viewer.train import Train
 from ai.viewer.watch import Watch
 from game.bomberman.settings import Bomberman
+from game.core.kernel import Array
 from game.core.settings import Settings
+from game.core.view import PLAYING
 from game.snake.settings import Snake
 from game.ui.board.video import write_frames
 from game.ui.launch import prepare_window
-from game.ui.screens.play import quick_game
+from game.ui.screens.play import Play, quick_game
 
 FOLDER = Path(__file__).parent / "pictures"
+SIZE = (1120, 700)
+FILM_SIZE = (960, 600)
 FILM_RATE = 10  # frames a second
+FILM_SPEED = 2  # times life
+CHOOSING_SECONDS = 5  # on the Train screen, in which the trainer loads
 window = prepare_window(TrainingServices)
-window.native.size = (1120, 700)
+window.native.size = SIZE
 window.preferences.toured = True
 
 
@@ -59,33 +66,56 @@ def trained(settings: Settings, name: str, steps: int) -> Run:
     return run
 
 
-def learning() -> Iterator[pygame.Surface]:
-    """The story of a run, from its first weights to the end of its newest weights' game, at twice its speed."""
-    watch = open_run(trained(Snake(), "snake", 1_500_000))
-    while watch.show.is_hurried or not watch.viewing.playback.finished:
-        if not watch.show.is_behind:
-            watch.viewing.transport.speed = 16
-        let_pass(2 / FILM_RATE)
+def first_minute() -> Iterator[pygame.Surface]:
+    """Of a default Snake run, from the moment of Enter. It trains in real time, so the processor sets the pace."""
+    window.push(Train(window, Snake(), stand_by=True))
+    start = time.monotonic()
+    while time.monotonic() < start + CHOOSING_SECONDS:
+        let_pass(1 / 30)
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, scancode=0, unicode="", mod=0))
+    while not (isinstance(watch := window.top, Watch) and watch.viewing.playback):
+        window.frame(0)
+        time.sleep(0.02)
+    start = time.monotonic()
+    for frame in range(1, 60 * FILM_RATE // FILM_SPEED + 1):
+        let_pass(FILM_SPEED / FILM_RATE)
+        time.sleep(max(start + frame * FILM_SPEED / FILM_RATE - time.monotonic(), 0))
         yield window.native.get_surface()
+    watch.run.ask("stop")
+    while watch.run.is_locked():
+        time.sleep(0.1)
 
 
 def film() -> None:
-    write_frames(FOLDER / "learning.gif", learning(), window.native.size, FILM_RATE)
+    window.native.size = FILM_SIZE
+    write_frames(FOLDER / "learning.gif", first_minute(), FILM_SIZE, FILM_RATE)
+    window.native.size = SIZE
+
+
+def play_until(screen: Play, is_striking: Callable[[Array], object]) -> None:
+    window.push(screen)
+    while not is_striking(screen.session.match.batch.states):
+        if screen.session.match.over:
+            screen.next_game(afresh=True)
+        screen.update(1 / 30)
 
 
 def play() -> None:
-    window.push(screen := quick_game(window, Bomberman, names=["champion", "hard", "medium", "easy"], seed=4))
-    let_pass(11)
-    while (screen.session.match.batch.states["fire"] == 2).sum() < 6:
-        let_pass(1 / 30)
+    bombers = quick_game(window, Bomberman, names=["champion", "hard", "medium", "easy"], seed=4)
+    play_until(bombers, lambda states: states["turn"] > 70 and states["alive"].all() and (states["fire"] > 0).sum() > 8)
+    let_pass(0.1)
     photograph("arcade")
-    window.push(quick_game(window, Snake, names=["hard", "champion"], seed=2))
-    let_pass(60)
+    snakes = quick_game(window, Snake, names=["champion", "hard", "medium"], seed=2)
+    play_until(snakes, lambda states: states["floods"] and (states["ending"][0, :3] == PLAYING).all())
+    let_pass(2)
+    photograph("duel")
+    racers = quick_game(window, Snake, {"rules": "solo"}, ["hard", "champion"], seed=2)
+    play_until(racers, lambda states: states["turn"].max() >= 350)
     photograph("race")
 
 
 def viewer() -> None:
-    watch = open_run(run := trained(Bomberman(), "bomberman", 2_500_000))
+    watch = open_run(run := trained(Bomberman(), "bomberman", 1_500_000))
     let_pass(20)
     while not 12 < watch.viewing.playback.match.turn < 40:
         let_pass(0.1)

@@ -34,7 +34,7 @@ from game.ui.toolkit.theme import BACK, GAP, LINE, MUTED, PANEL, RAISED, SMALL, 
 from game.ui.window import Window
 
 FIRST_POLL = 0.04  # seconds, until there is something to play
-TAB = 98
+TAB = 106
 
 
 class Watch(PollingScreen):

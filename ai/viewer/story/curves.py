@@ -111,7 +111,7 @@ def run_plots(plan: Plan, columns: Columns, people: People) -> list[Plot]:
     others = [name for name in figures_in(columns) if name not in (*measures, "epsilon", "entropy", "temperature")]
     drawn += [_measure_plot(plan, columns, people, name, axis) for name in others[: PLOTS - len(drawn)]]
     # A long budget would squeeze the curve out of sight.
-    end = min(plan.budget * units_per_budget(plan), max(columns[AXES[axis]][-1] * 4, 1))
+    end = min(plan.budget * units_per_budget(plan), max(columns[AXES[axis]][-1] * 2, 1))
     return [replace(plot, x_end=end) for plot in drawn or plots]
 
 

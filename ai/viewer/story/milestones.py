@@ -59,8 +59,17 @@ def _milestone(columns: Columns, title: str, row: int, row_before: int, evidence
     return Milestone(title, int(steps[row]), int(steps[row_before]), evidence)
 
 
+def _plays_better(settings: Settings, columns: Columns) -> Array:
+    """For each test, than at the start. Dying sooner can save points, and starving instead of crashing gains a few."""
+    scores = columns[settings.score]
+    if not settings.has_opponents:
+        return scores > 2 * scores[0]
+    wins = columns.get("win_rate", scores)
+    return (scores > scores[0]) & (wins > wins[0])
+
+
 def _overcome_endings(settings: Settings, columns: Columns) -> Iterator[Milestone]:
-    """It must also score more than it did, or it has only swapped one way of losing for another."""
+    """It must also play better than it did, or it has only swapped one way of losing for another."""
     scores = columns.get(settings.score)
     for ending in settings.endings[1:]:
         shares = np.nan_to_num(columns.get(f"end: {ending}", np.zeros(1)))
@@ -69,7 +78,8 @@ def _overcome_endings(settings: Settings, columns: Columns) -> Iterator[Mileston
         last_common = int(np.flatnonzero(shares >= min(RELAPSE, shares.max()))[-1])
         worst = int(np.flatnonzero(shares[: last_common + 1] >= 0.9 * shares.max())[-1])
         is_later = np.arange(len(shares)) > last_common
-        row = _first_lasting(is_later & (shares <= RARE) & (scores > max(scores[0], scores[worst])), LASTING)
+        is_better = _plays_better(settings, columns) & (scores > scores[worst])
+        row = _first_lasting(is_later & (shares <= RARE) & is_better, LASTING)
         if row is not None:
             evidence = (
                 f"“{glossary.ending_name(ending).capitalize()}” fell from {shares[worst]:.0%} of its games "

@@ -37,7 +37,7 @@ class Controllers:
             person, control, down = found
             if not down:
                 self.steering[person].release(control)
-            elif not event.repeated:
+            elif not event.repeated and not self._is_false_start(self.people[person], control):
                 self.steering[person].press(control, now)
             return True
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT and self.dragging:
@@ -52,6 +52,14 @@ class Controllers:
             self.steering[0].press(_CLICKS[event.button], now)
             self.steering[0].release(_CLICKS[event.button])
         return True
+
+    def _is_false_start(self, player: int, control: str) -> bool:
+        """A snake starts beside a wall, and trying the keys should not lose the game. Baselines never had this."""
+        match = self.loop.match
+        settings = match.settings
+        if match.turn or not settings.steers or match.setup.length.measured or control not in settings.actions:
+            return False
+        return not match.would_move(player, settings.actions.index(control))
 
     def _grid(self, stage: Stage) -> Grid:
         board, _ = stage.match.place(self.people[0])

@@ -13,6 +13,14 @@ from game.ui.toolkit.theme import BACK, BAD, HEADING, LABEL, LOGO, MUTED, PANEL,
 COUNTDOWN_RADIUS = 54
 URGENT = 10  # seconds
 CLOCK = TITLE._replace(size=21)
+CAUSES = {  # by ending
+    "own bomb": "Caught in your own blast",
+    "wall": "You hit a wall",
+    "own body": "You ran into yourself",
+    "starved": "Too long without food",
+    "the tide": "Caught by the tide",
+    "head-on": "A head-on crash",
+}
 
 
 def listed(names: Sequence[str]) -> str:
@@ -42,7 +50,8 @@ def cause_of_death(stage: Stage, player: int) -> str:
     rivals = [match.setup.names[killer] for killer in match.killers(player) if killer != player]
     if rivals:
         return f"Knocked out by {listed(rivals)}"
-    return f"Out: {match.outcome(player).ending}"
+    ending = match.outcome(player).ending
+    return CAUSES.get(ending, ending.capitalize())
 
 
 def draw_clock(canvas: Canvas, corner: Box, loop: TurnLoop, stage: Stage) -> None:

@@ -233,7 +233,7 @@ class Lobby(WindowScreen):
         self._draw_game(ui, widgets.panel(canvas, box.cut_left(360, GAP), "The game"))
         players = box.cut_top(46 + len(self.seats) * (ROW + 30), GAP)
         self._draw_players(ui, widgets.panel(canvas, players, "The players"))
-        rules, board = widgets.panel(canvas, box, "How to play").columns(1.15, 1, gap=2 * GAP)
+        rules, board = widgets.panel(canvas, box, "How to play").columns(1.5, 1)
         self.preview.draw(canvas, board.inset(0, 4), calm=True)
         is_race = not self.settings.has_opponents and NOBODY not in self.seats
         canvas.paragraphs(how_to_play(self.settings, self.choices.steps if is_race else 0), rules, BODY, MUTED)

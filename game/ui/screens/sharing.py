@@ -13,6 +13,7 @@ from game.options.errors import UserError, explain
 from game.options.formatting import counted
 from game.scores import exporting
 from game.scores.merging import SUFFIX, merge, score_files
+from game.scores.progress import local_id
 from game.scores.report.page import write_report
 from game.scores.store import Scores
 from game.storage.folders import export_path
@@ -40,6 +41,13 @@ def _save(window: Window, path: Path, write: Callable[[Path], object], meter: Me
     window.wait_for("Saving", lambda: write(path), say_where, meter)
 
 
+def _own_name(window: Window, scores: Scores) -> str:
+    """A pupil gives their name for a set, and may never change the window's own."""
+    recorded_here = (known.person for known in reversed(scores.sets()))
+    names = (person.name for person in recorded_here if local_id(scores, person.name) == person.id)
+    return next(names, window.preferences.name)
+
+
 def ask_to_export(window: Window) -> None:
     scores = Scores()
     meter = Meter()
@@ -48,7 +56,7 @@ def ask_to_export(window: Window) -> None:
         _save(window, export_path(title, suffix), functools.partial(write, scores), meter)
 
     arrays = functools.partial(exporting.export_arrays, on_progress=meter.report)
-    own_name = f"scores {window.preferences.name}"
+    own_name = f"scores {_own_name(window, scores)}"
     choices = {
         "A file to hand in (.db)": lambda: export(own_name, SUFFIX, exporting.export_database),
         "A spreadsheet, a row for each game (.csv)": lambda: export("scores", ".csv", exporting.export_csv),

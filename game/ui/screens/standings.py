@@ -105,12 +105,9 @@ def draw_standings(
     heads.w -= SCROLL_BAR
     name, _, games, mean, interval, axis = _cells(heads, leads_of is not None)
     canvas.text("Who", name, LABEL, MUTED)
-    for head, cell in (
-        ("Person's lead" if leads_of else "Games", games),
-        (f"Mean {measure}", mean),
-        ("95% interval", interval),
-    ):
-        canvas.text(head, cell, LABEL, MUTED, 1)
+    canvas.text(f"{leads_of.name}'s lead" if leads_of else "Games", games, LABEL, MUTED, 1)
+    canvas.text(f"Mean {measure}", mean, LABEL, MUTED, 1)
+    canvas.text("95% interval", interval, LABEL, MUTED, 1)
 
     means = [standing.mean for standing in standings]
     margin = max((max(means) - min(means)) * 0.2, 1)

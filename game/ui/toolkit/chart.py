@@ -147,18 +147,22 @@ def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
 
 def _draw_levels(canvas: Canvas, plot: Plot, axes: Axes) -> None:
     box = axes.box
-    floor = axes.box.bottom
+    floor = box.bottom
+    reached = max(series.x[-1] for series in plot.series if len(series.x))
+    align = 1 if reached < 0.7 * axes.x[1] else 0  # out of the curve's way
     for level in sorted(plot.levels, key=lambda level: level.y):
         y = axes.point(0, level.y)[1]
         for x in np.arange(box.x, box.right - 4, 9):
             canvas.fill(Box(x, y - 0.5, 4.5, 1.2), MUTED)
-        if level.passed_at is not None:
-            canvas.dot(axes.point(level.passed_at, level.y), 3.5, TEXT)
         floor = min(y - 1, floor) - 13  # labels of close lines stack upwards
         if floor > box.y - 14:
-            width = min(canvas.width(level.name, TINY), box.w - 6)
-            canvas.fill(Box(box.x, floor, width + 4, 13), PANEL, 3)
-            canvas.text(level.name, Box(box.x + 2, floor - 1, width + 1, 14), TINY, TEXT)
+            canvas.text(level.name, Box(box.x + 2, floor - 1, box.w - 4, 14), TINY, TEXT, align)
+
+
+def _draw_passings(canvas: Canvas, plot: Plot, axes: Axes) -> None:
+    for level in plot.levels:
+        if level.passed_at is not None:
+            canvas.dot(axes.point(level.passed_at, level.y), 3.5, TEXT)
 
 
 def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes) -> None:
@@ -195,8 +199,9 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
     axes = Axes.around(plot, _data_area(canvas, plot, box))
     _draw_axes(canvas, plot, axes)
     _draw_marks(canvas, plot, axes)
-    _draw_series(canvas, plot, axes)
     _draw_levels(canvas, plot, axes)
+    _draw_series(canvas, plot, axes)
+    _draw_passings(canvas, plot, axes)
     _draw_flags(canvas, plot, axes)
 
 

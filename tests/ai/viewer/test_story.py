@@ -50,6 +50,9 @@ def test_a_run_that_learns_nothing_has_no_milestones():
 
 def test_swapping_one_death_for_another_or_relapsing_is_no_milestone():
     assert found(Bomberman(), table(points=[-280, -450, -430, -400], end_own_bomb=[0.7, 0, 0, 0])) == []
+    dies_sooner = table(points=[-280, -150, -150, -150], win_rate=[0.06, 0, 0, 0], end_own_bomb=[0.7, 0, 0, 0])
+    assert found(Bomberman(), dies_sooner) == []
+    assert found(Snake(), table(score=[0.7, 1.8, 0.8, 0.8], end_wall=[0.4, 0, 0, 0])) == []
     assert found(Snake(), table(score=[0, 1, 2, 3, 20], end_wall=[0.4, 0, 0, 0, 0.6])) == []
 
 

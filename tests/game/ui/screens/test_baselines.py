@@ -24,6 +24,7 @@ def test_a_pupil_exports_and_a_teacher_merges_and_reports_with_no_terminal(perso
     record(Scores(), "Ana")
     person.press("l", "e", "enter")
     handed_in = Path(person.screen.text)
+    assert "ana" in handed_in.name
     person.press("c")
     assert pygame.scrap.get_text() == str(handed_in)
     Scores().remove(Scores().person("Ana"))

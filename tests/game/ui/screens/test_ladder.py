@@ -85,6 +85,16 @@ def test_a_second_game_shows_the_best_so_far_and_a_clock_that_counts_down(person
     assert hud.turns_left(play.loop, play.stage) == (rules["bell"] or rules["sudden_death"]) - 8
 
 
+def test_a_first_press_into_the_wall_does_not_lose_a_duel(person):
+    person.press("s")
+    play = person.screen
+    play.countdown = 0
+    _, y = play.session.match.position(0)
+    person.press("up" if y == 1 else "down")
+    person.wait(1, each=0.25)
+    assert (play.session.match.turn, play.prompt("keyboard")) == (0, "Your move")
+
+
 @pytest.mark.parametrize("key", ["b", "s"])
 def test_a_lost_match_can_be_tried_again(person, key):
     person.press(key)
