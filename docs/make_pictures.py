@@ -115,7 +115,7 @@ def play() -> None:
 
 
 def viewer() -> None:
-    watch = open_run(run := trained(Bomberman(), "bomberman", 1_500_000))
+    watch = open_run(run := trained(Bomberman(), "bomberman", 2_500_000))
     let_pass(20)
     while not 12 < watch.viewing.playback.match.turn < 40:
         let_pass(0.1)
@@ -134,6 +134,8 @@ def viewer() -> None:
     watch.view = watch.details
     watch.viewing.overlay.choose("arrows")
     let_pass(1.5)
+    watch.viewing.transport.paused = True
+    let_pass(0.5)
     photograph("viewer-snake")
     window.push(Compare(window, [run, thesis]))
     let_pass(5)

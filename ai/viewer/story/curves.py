@@ -1,5 +1,6 @@
 """The plots of one run, and of several runs together. A run is drawn with whatever columns it has."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from game.core.settings import Settings
 from game.options.formatting import label
 from game.scores.baselines import Standing
 from game.ui.toolkit.plots import Level, Plot, thinned
+from game.ui.toolkit.theme import SERIES
 
 People = Sequence[tuple[str, Standing]]
 AXES = {"games": "games", "steps": "total_steps", "seconds": "seconds"}
@@ -27,6 +29,11 @@ PLOTS = 4
 
 def axis_of(config: Config) -> str:
     return "steps" if config.unit == "steps" else "games"
+
+
+def game_slot(settings: Settings) -> int:
+    """Of the curves' colours, the nearest to the game's own."""
+    return min(range(len(SERIES)), key=lambda slot: math.dist(SERIES[slot], settings.accent))
 
 
 def ending_slot(settings: Settings, ending: str) -> int:
@@ -73,7 +80,7 @@ def _measure_plot(plan: Plan, columns: Columns, people: People, measure: str, ax
     for name, standing in people[:MOST_PEOPLE]:
         if measure in standing.measures:
             levels.append(person_level(name, standing.measures[measure], columns, measure, x, areas == areas[-1]))
-    curve = thinned(label(measure), x, columns[measure], 0 if plan.settings.has_opponents else 2)
+    curve = thinned(label(measure), x, columns[measure], game_slot(plan.settings))
     return replace(plot, series=(curve,), levels=tuple(levels), marks=_expansion_marks(columns, x))
 
 

@@ -13,6 +13,7 @@ from ai.viewer.feed import Feed
 from ai.viewer.polling import PollingScreen
 from ai.viewer.run_commands import play_against, state_colour
 from ai.viewer.story import facts
+from ai.viewer.story.curves import game_slot
 from ai.viewer.story.facts import Columns
 from ai.viewer.teaching.lessons import Lesson, go_on_from, lessons
 from ai.viewer.watch import open_run
@@ -33,16 +34,18 @@ from game.ui.window import Window
 ABOUT = "It learns to copy the moves in one person's games, with no aids."
 
 
-def _curve(title: str, columns: Columns, measure: str) -> Plot:
-    series = (thinned("the bot", columns["total_steps"], columns[measure]),) if measure in columns else ()
-    return Plot(title, "moves studied", series, empty="Starting…")
+def _curve(title: str, columns: Columns, measure: str, settings: Settings) -> Plot:
+    plot = Plot(title, "moves studied, with repeats", empty="Starting…")
+    if measure not in columns:
+        return plot
+    return replace(plot, series=(thinned("the bot", columns["total_steps"], columns[measure], game_slot(settings)),))
 
 
 def plots_of(columns: Columns, settings: Settings) -> list[Plot]:
-    agreement = replace(_curve("Agreement on unseen games", columns, "agreement"), as_shares=True)
+    agreement = replace(_curve("Agreement on unseen games", columns, "agreement", settings), as_shares=True)
     if "commonest_move" in columns:
         agreement = replace(agreement, levels=(Level("always the commonest move", columns["commonest_move"][-1]),))
-    return [agreement, _curve(f"Its {settings.score} when it plays for itself", columns, settings.score)]
+    return [agreement, _curve(f"Its {settings.score} when it plays for itself", columns, settings.score, settings)]
 
 
 def agreement_words(columns: Columns, person: str, settings: Settings) -> list[str]:

@@ -1,5 +1,7 @@
 """The expert's panels: the observation, the action values, the last transition and four curves."""
 
+import math
+
 from ai.viewer.games.playback import Playback
 from ai.viewer.story import curves, facts, glossary
 from ai.viewer.views import board, summary
@@ -85,15 +87,15 @@ class DetailsView:
         else:
             policy_panels.draw_observation(ui, maps, playback.policy, grid)
 
-    def _moment(self) -> float | None:
-        """Where the age on show lies on the curves."""
+    def _moment(self) -> float:
+        """Where the age on show lies on the curves: past their end if it is the newest, or is not known."""
         viewing = self.viewing
         snapshot = viewing.show.snapshot
         if snapshot is None or not viewing.show.is_behind:
-            return None
+            return math.inf
         if curves.axis_of(viewing.feed.plan.config) == "steps":
             return snapshot.steps
-        return snapshot.bot.spec.games if snapshot.bot else None
+        return snapshot.bot.spec.games if snapshot.bot else math.inf
 
     def draw_motion(self, ui: Ui) -> bool:
         playback = self.viewing.playback

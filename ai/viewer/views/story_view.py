@@ -132,4 +132,4 @@ class StoryView:
         self._draw_summary(ui, self.places["summary"])
         self._draw_milestones(ui, self.places["milestones"])
         snapshot = viewing.show.snapshot
-        draw_charts(ui, [(right, viewing.analysis.story_plot)], snapshot.steps if snapshot else None)
+        draw_charts(ui, [(right, viewing.analysis.story_plot)], snapshot.steps if snapshot else 0)

@@ -234,6 +234,6 @@ class Lobby(WindowScreen):
         players = box.cut_top(46 + len(self.seats) * (ROW + 30), GAP)
         self._draw_players(ui, widgets.panel(canvas, players, "The players"))
         rules, board = widgets.panel(canvas, box, "How to play").columns(1.5, 1)
-        self.preview.draw(canvas, board.inset(0, 4), calm=True)
+        self.preview.draw(canvas, board.cut_top(min(board.h, 0.85 * board.w)), calm=True)
         is_race = not self.settings.has_opponents and NOBODY not in self.seats
         canvas.paragraphs(how_to_play(self.settings, self.choices.steps if is_race else 0), rules, BODY, MUTED)

@@ -127,7 +127,7 @@ def _draw_marks(canvas: Canvas, plot: Plot, axes: Axes) -> None:
         x = axes.point(value, 0)[0]
         canvas.fill(Box(x - 0.5, axes.box.y, 1, axes.box.h), LINE)
         if labelled_to < x < axes.box.right - 30:
-            labelled_to = x + 6 + canvas.text(name, Box(x + 3, axes.box.bottom - 15, 60, 14), TINY, MUTED)
+            labelled_to = x + 6 + canvas.text(name, Box(x + 3, axes.box.y, 60, 14), TINY, MUTED)
 
 
 def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
@@ -145,17 +145,24 @@ def _draw_series(canvas: Canvas, plot: Plot, axes: Axes) -> None:
             canvas.line(axes.points(series.x, series.y), colour, 1.7)
 
 
+def _is_crossed(box: Box, series: Series, axes: Axes) -> bool:
+    if not len(series.x):
+        return False
+    heights = np.interp(np.arange(box.x, box.right), *axes.at(series.x, series.y))
+    return bool(heights.min() < box.bottom and heights.max() > box.y)
+
+
 def _draw_levels(canvas: Canvas, plot: Plot, axes: Axes) -> None:
     box = axes.box
     floor = box.bottom
-    reached = max(series.x[-1] for series in plot.series if len(series.x))
-    align = 1 if reached < 0.7 * axes.x[1] else 0  # out of the curve's way
     for level in sorted(plot.levels, key=lambda level: level.y):
         y = axes.point(0, level.y)[1]
         for x in np.arange(box.x, box.right - 4, 9):
             canvas.fill(Box(x, y - 0.5, 4.5, 1.2), MUTED)
         floor = min(y - 1, floor) - 13  # labels of close lines stack upwards
         if floor > box.y - 14:
+            at_left = Box(box.x, floor, canvas.width(level.name, TINY) + 4, 13)
+            align = 1 if _is_crossed(at_left, plot.series[0], axes) else 0
             canvas.text(level.name, Box(box.x + 2, floor - 1, box.w - 4, 14), TINY, TEXT, align)
 
 
@@ -165,7 +172,14 @@ def _draw_passings(canvas: Canvas, plot: Plot, axes: Axes) -> None:
             canvas.dot(axes.point(level.passed_at, level.y), 3.5, TEXT)
 
 
-def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes) -> None:
+def _draw_moment(canvas: Canvas, axes: Axes, moment: float) -> None:
+    box = axes.box
+    x = axes.point(moment, 0)[0]
+    canvas.veil(Box(x, box.y, box.right - x + 9, box.h), PANEL, 0.45)
+    canvas.fill(Box(x - 0.75, box.y, 1.5, box.h), TEXT)
+
+
+def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes, moment: float) -> None:
     """Each number hangs from its point, and makes way for the one before."""
     series = plot.series[0]
     if not len(series.x):
@@ -177,18 +191,19 @@ def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes) -> None:
         flag = (x, y + step)
         while any(math.dist(flag, other) < 17 for other in placed):
             flag = (x, flag[1] + step)
-        canvas.dot((x, y), 3, WARN)
+        colour = WARN if value <= moment else FAINT
+        canvas.dot((x, y), 3, colour)
         if axes.box.y <= flag[1] <= axes.box.bottom:
-            canvas.line([(x, y), (x, y + step / 2)], WARN)
-            widgets.numbered_dot(canvas, flag, number, WARN)
+            canvas.line([(x, y), (x, y + step / 2)], colour)
+            widgets.numbered_dot(canvas, flag, number, colour)
             placed.append(flag)
 
 
-def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
+def paint_plot(canvas: Canvas, box: Box, plot: Plot, moment: float = math.inf) -> None:
     canvas.fill(box, PANEL, RADIUS)
     top = box.inset(12, 8)
     canvas.text(plot.title, top.cut_top(20), LABEL, MUTED)
-    if not any(len(series.x) for series in plot.series):
+    if plot.is_empty:
         canvas.text(plot.empty, box, SMALL, FAINT, 0.5)
         return
     for entries in _legend_rows(canvas, plot, top.w):
@@ -202,7 +217,9 @@ def paint_plot(canvas: Canvas, box: Box, plot: Plot) -> None:
     _draw_levels(canvas, plot, axes)
     _draw_series(canvas, plot, axes)
     _draw_passings(canvas, plot, axes)
-    _draw_flags(canvas, plot, axes)
+    if axes.x[0] <= moment <= axes.x[1]:
+        _draw_moment(canvas, axes, moment)
+    _draw_flags(canvas, plot, axes, moment)
 
 
 def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
@@ -228,20 +245,16 @@ def _draw_read_out(ui: Ui, plot: Plot, axes: Axes) -> None:
         canvas.text(series.name, row, TINY, colour_of(series))
 
 
-def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float | None = None) -> None:
+def draw_charts(ui: Ui, placed: list[tuple[Box, Plot]], moment: float = math.inf) -> None:
     """`moment` is an x to mark on each. What comes after it is faded."""
     canvas = ui.canvas
     for slot, (box, plot) in enumerate(placed):
-        paint = functools.partial(paint_plot, box=box, plot=plot)
-        canvas.layer(("chart", slot), plot, box, BACK, paint, throttled=True)
+        paint = functools.partial(paint_plot, box=box, plot=plot, moment=moment)
+        canvas.layer(("chart", slot), (plot, moment), box, BACK, paint, throttled=True)
     for box, plot in placed:
         ui.explain(box, plot.about)
-        if any(len(series.x) for series in plot.series) and (moment is not None or box.has(ui.pointer)):
+        if box.has(ui.pointer) and not plot.is_empty:
             axes = Axes.around(plot, _data_area(canvas, plot, box))
-            if moment is not None and axes.x[0] <= moment <= axes.x[1]:
-                x = axes.point(moment, 0)[0]
-                canvas.veil(Box(x, axes.box.y, axes.box.right - x + 9, axes.box.h), PANEL, 0.45)
-                canvas.fill(Box(x - 0.75, axes.box.y, 1.5, axes.box.h), TEXT)
             if axes.box.has(ui.pointer):
                 _draw_read_out(ui, plot, axes)
 

@@ -45,6 +45,10 @@ class Plot:
     spread_start: bool = False  # x is drawn by its square root
     as_shares: bool = False  # y runs from 0 to 1, and is read as a percentage
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(len(series.x) for series in self.series)
+
     def save_csv(self, path: Path) -> None:
         rows = (
             (Text(series.name), float(x), float(y))
