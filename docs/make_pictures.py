@@ -133,7 +133,8 @@ def viewer() -> None:
     watch.show.jump_to_now()
     watch.view = watch.details
     watch.viewing.overlay.choose("arrows")
-    let_pass(1.5)
+    while (playback := watch.viewing.playback).over or playback.match.score(0) < 4:
+        let_pass(1 / 30)
     watch.viewing.transport.paused = True
     let_pass(0.5)
     photograph("viewer-snake")

@@ -305,7 +305,7 @@ class GameScreen(WindowScreen):
 
     def _draw_header(self, ui: Ui, box: Box) -> None:
         canvas = ui.canvas
-        corner = header(canvas, box, *self._title(), keep=520)
+        corner = header(canvas, box, *self._title(), keep=590)
         hud.draw_clock(canvas, corner, self.loop, self.stage)
         if self.best is not None:
             hud.draw_best(canvas, corner, self.best, self.session.match.score(self._first_person))

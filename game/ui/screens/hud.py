@@ -1,6 +1,7 @@
 """What lies round and over a game's board: the clock, notices, name tags and the countdown."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from game.options.formatting import duration, signed
@@ -59,13 +60,13 @@ def draw_clock(canvas: Canvas, corner: Box, loop: TurnLoop, stage: Stage) -> Non
     left = turns_left(loop, stage)
     text = clock_text(loop, left)
     is_urgent = left is not None and left <= URGENT * loop.pace
-    plate = corner.cut_right(canvas.width("0" * len(text), CLOCK) + 20, 14)
+    plate = corner.cut_right(canvas.width(re.sub(r"\d", "0", text), CLOCK) + 20, 14)
     canvas.fill(plate.inset(0, 2), mix(PANEL, BAD, 0.25) if is_urgent else PANEL, 10)
     canvas.text(text, plate, CLOCK, BAD if is_urgent else TEXT, 0.5)
 
 
 def draw_best(canvas: Canvas, corner: Box, best: int, score: int) -> None:
-    if score > best:
+    if score > max(best, 0):  # a best below zero would be passed before the first move
         width = canvas.text(f"Past your best of {signed(str(best))}", corner, STRONG, WARN, 1)
     else:
         width = canvas.text(f"Best {signed(str(best))}", corner, STRONG, MUTED, 1)

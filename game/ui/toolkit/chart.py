@@ -184,19 +184,20 @@ def _draw_flags(canvas: Canvas, plot: Plot, axes: Axes, moment: float) -> None:
     series = plot.series[0]
     if not len(series.x):
         return
-    placed: list[Point] = []
+    colours = {number: WARN if value <= moment else FAINT for number, value in enumerate(plot.flags, 1)}
+    placed: dict[int, Point] = {}
     for number, value in enumerate(plot.flags, 1):
         x, y = axes.point(value, float(np.interp(value, series.x, series.y)))
         step = 18 if y < axes.box.centre[1] else -18
         flag = (x, y + step)
-        while any(math.dist(flag, other) < 17 for other in placed):
+        while any(math.dist(flag, other) < 17 for other in placed.values()):
             flag = (x, flag[1] + step)
-        colour = WARN if value <= moment else FAINT
-        canvas.dot((x, y), 3, colour)
+        canvas.dot((x, y), 3, colours[number])
         if axes.box.y <= flag[1] <= axes.box.bottom:
-            canvas.line([(x, y), (x, y + step / 2)], colour)
-            widgets.numbered_dot(canvas, flag, number, colour)
-            placed.append(flag)
+            canvas.line([(x, y), flag], colours[number])
+            placed[number] = flag
+    for number, flag in placed.items():
+        widgets.numbered_dot(canvas, flag, number, colours[number])
 
 
 def paint_plot(canvas: Canvas, box: Box, plot: Plot, moment: float = math.inf) -> None:
