@@ -12,8 +12,8 @@ class EndingWords(NamedTuple):
 
 ENDINGS = {
     "own bomb": EndingWords("blew itself up", "Stops bombing itself"),
-    "another's bomb": EndingWords("hit by a rival's bomb", "Stops dying to rivals' bombs"),
-    "sudden death": EndingWords("lost in sudden death", "Survives sudden death"),
+    "another's bomb": EndingWords("bombed by a rival", "Stops dying to rivals' bombs"),
+    "sudden death": EndingWords("sudden death", "Survives sudden death"),
     "time up": EndingWords("ran out of time", "Finishes in time"),
     "board filled": EndingWords("filled the board", ""),
     "wall": EndingWords("hit a wall", "Stops hitting walls"),

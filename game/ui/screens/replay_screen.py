@@ -81,7 +81,12 @@ class ReplayScreen(WindowScreen):
         self._asked = None
         self.overlay.choose("")
 
+    @property
+    def _has_other_seats(self) -> bool:
+        return len(self.replay.setup.names) > 1
+
     def commands(self) -> list[Command]:
+        seats = [Command("S", "Next seat", self._next_seat)] if self._has_other_seats else []
         return [
             *self.transport.commands(self._step),
             Command(",", "Back a step", lambda: self.seek(self.cursor.match.turn - 1)),
@@ -89,7 +94,7 @@ class ReplayScreen(WindowScreen):
             Command("T", "Take over", self._take_over),
             self.overlay.command(),
             Command("B", "Whose opinion", self._ask_critic),
-            Command("S", "Next seat", self._next_seat),
+            *seats,
             Command("E", "Save or export", self._ask_export),
             *super().commands(),
         ]
@@ -181,8 +186,10 @@ class ReplayScreen(WindowScreen):
         match = self.cursor.match
         turns = max(self.cursor.turns, 1)
         name = match.setup.names[self.player]
-        game = describe_settings(self.settings)
-        header(canvas, box, "Replay", f"{game} · following {name} in seat {self.player + 1}")
+        about = describe_settings(self.settings)
+        if self._has_other_seats:
+            about += f" · following {name} in seat {self.player + 1}"
+        header(canvas, box, "Replay", about)
         bar = box.cut_bottom(34, 6)
         canvas.text(f"turn {match.turn:,} of {self.cursor.turns:,}", bar.cut_left(140), SMALL, MUTED)
         if self.disagreements:

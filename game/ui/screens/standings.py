@@ -116,11 +116,12 @@ def draw_standings(
         canvas.fill(Box(scale.x(value), room.y, 1, min(room.h, (ROW + ROW_GAP) * len(standings))), RAISED)
         canvas.text(quantity(value), Box(scale.x(value) - 30, axis.y, 60, axis.h), TINY, MUTED, 0.5)
 
+    shows_focus = open_set or (ROW + ROW_GAP) * len(standings) > room.h  # else it would seem to single a row out
     for index, row in widgets.rows(ui, room, "standings", len(standings), ROW, ROW_GAP):
         standing = standings[index]
         name, note, games, mean, interval, _ = _cells(Box(row.x, row.y, heads.w, row.h), leads_of is not None)
         press = functools.partial(open_set, standing.set_id) if open_set and standing.set_id else None
-        if ui.add(Spot(f"standing {index}", row, press)):
+        if ui.add(Spot(f"standing {index}", row, press)) and shows_focus:
             canvas.fill(Box(row.x - 4, row.y + 4, 3, row.h - 8), ui.accent)
         canvas.text(standing.name, name, STRONG, COLOURS[standing.kind])
         canvas.text(standing.note or standing.kind, note, SMALL, MUTED)
