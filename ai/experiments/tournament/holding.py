@@ -24,10 +24,15 @@ from game.options.formatting import counted, duration
 OnProgress = Callable[[float, str], None]
 
 
-def _vet_all(executor: Executor, entries: Sequence[Entry], settings: Settings) -> tuple[list[Vetted], list[Row]]:
+def _vet_all(
+    executor: Executor, entries: Sequence[Entry], settings: Settings, on_progress: OnProgress
+) -> tuple[list[Vetted], list[Row]]:
     """Those who can play, and the others' names and reasons."""
     spread = executor.map if any(entry.is_code for entry in entries) else map
-    vetted = list(spread(vet, entries, itertools.repeat(settings)))
+    vetted = []
+    for each in spread(vet, entries, itertools.repeat(settings)):
+        vetted.append(each)
+        on_progress(0, f"tried {len(vetted)} of {len(entries)} entries")
     entrants = [each for each in vetted if not each.entry.refusal]
     refused = [{"name": each.entry.title, "reason": each.entry.refusal} for each in vetted if each.entry.refusal]
     if not entrants:
@@ -100,7 +105,7 @@ def hold_tournament(
     if any(entry.is_code for entry in entries):
         tell("Bot files run with your rights: they can read and change whatever you can.")
     with workers(cores, MAX_ENTRIES) as (executor, at_once):
-        entrants, refused = _vet_all(executor, entries, settings)
+        entrants, refused = _vet_all(executor, entries, settings, on_progress)
         any_code = any(entrant.entry.is_code for entrant in entrants)
         fixtures = draw_schedule(len(entrants), settings.per_board, seeds, seed, any_code)
         fingerprint = _fingerprint(settings, entrants, fixtures)

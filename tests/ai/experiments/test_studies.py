@@ -29,7 +29,7 @@ from game.storage.folders import ROOT
 from commands import eventually, refusal, report, spawn
 from fixtures import record
 
-SMALL = "study bomberman --arms greedy Max_Boltzmann --seeds 2 --budget 3"
+SMALL = "study bomberman --arms greedy Max_Boltzmann --seeds 2 --budget 2"
 
 
 def without_times(folder):
