@@ -18,7 +18,7 @@ from game.storage.folders import saves
 ENTRIES = 9
 SEEDS = 3  # for each line-up, as a class of 30 gets
 CLASS_PACE = 900 / 300  # games a second, for that class to be ranked in five minutes
-SWEEP = "sweep bomberman --learner qlearning --generations 5 --vary epsilon 0.05 0.3 --seeds 3 --cores 2"
+SWEEP = "sweep bomberman --learner qlearning --generations 2 --vary epsilon 0.05 0.3 --seeds 3 --cores 2"
 # It takes care to survive, so its games are as long as the rules allow.
 LIGHT_BOT = """
 import random
