@@ -69,7 +69,7 @@ for screen in WAYS:
     print(screen, person.where, person.window.message, sep="|")
 go_to(person, "Snake")
 person.until(lambda: person.screen.countdown <= 0)
-person.press("right")
+person.set_off()
 person.finish_game()
 print(person.screen.text)
 person.window.close()
@@ -138,7 +138,7 @@ def test_with_no_room_the_window_spoils_no_file_and_saves_the_game_once_there_is
         assert "settings.json" in person.window.message
         play = person.open(lambda window: quick_game(window, Snake, {"size": "6x5"}, ["human"]))
         person.until(lambda: play.countdown <= 0)
-        person.press("right")
+        person.set_off()
         person.finish_game()
         assert person.screen.text.startswith("Not saved.")
     assert Scores().count() == 5

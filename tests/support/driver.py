@@ -119,6 +119,12 @@ class Person:
         self.window.draw()
         return play
 
+    def set_off(self):
+        """Presses a direction that starts the snake, whichever way it lies."""
+        for way in ("right", "up", "left", "down"):
+            if self.screen.loop.missing_orders():
+                self.press(way)
+
     def picture(self):
         return pygame.image.tobytes(self.window.native.get_surface(), "RGB")
 

@@ -58,6 +58,11 @@ def _lose_a_match(person):
     person.wait(0.4, each=0.2)
 
 
+def _start_set(person):
+    if person.where == "Briefing":  # a set that cannot be saved is not begun
+        person.click("start")
+
+
 def _open_set_result(person):
     for recorded in Scores().sets()[-1:]:
         person.open(functools.partial(SetResult, recorded=recorded))
@@ -81,6 +86,7 @@ def _choose_rules(rules, person):
 SHORT_CUTS = {
     "<lose>": _lose_a_match,
     "<set>": _open_set_result,
+    "<start>": _start_set,
     "<duel>": functools.partial(_choose_rules, "duel"),
     "<solo>": functools.partial(_choose_rules, "solo"),
 }
@@ -127,7 +133,7 @@ WAYS = {
     "Teach": "l t",
     "Record": "l r",
     "Briefing": "l r [Begin]",
-    "SetPlay": "l r [Begin] [start]",
+    "SetPlay": "l r [Begin] <start>",
     "SetResult": "<set>",
     "Replays": "r",
     "ReplayScreen": "r enter",
