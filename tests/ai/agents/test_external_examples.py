@@ -33,7 +33,7 @@ def test_stable_baselines3_learns_snake_and_is_then_raced_in_the_window(tmp_path
         )
     scores = []
     for _ in range(4):
-        person.press("right")
+        person.set_off()
         person.finish_game()
         scores.append(play.session.match.score(1))
         person.press("r")
