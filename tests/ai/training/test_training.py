@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 import pytest
-from runs import Crash, outcome, train_until
+from runs import Crash, files_of, outcome, train_until
 
 from ai.agents.bot import load_bot
 from ai.learners.dqn.config import DQN
@@ -201,8 +201,11 @@ def test_a_full_disk_ends_the_run_with_the_reason_and_it_resumes_whole(monkeypat
 def test_a_run_deleted_as_it_trains_stays_deleted():
     run = create_run(PLANS["qlearning"])
     with pytest.raises(ValueError, match="deleted"):
-        launcher.train(run, lambda status: shutil.rmtree(run.folder))
-    assert not run.folder.exists()
+        launcher.train(run, lambda status: shutil.rmtree(run.folder, ignore_errors=True))
+    if os.name == "nt":  # where the lock that it holds cannot be deleted
+        assert files_of(run) == {}
+    else:
+        assert not run.folder.exists()
 
 
 def test_a_run_can_start_from_another_runs_weights():
