@@ -74,6 +74,10 @@ _BY_PERSON = f"""SELECT '' AS id, person, '' AS level, 1 AS attempt, count(*) AS
 
 
 def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
+    """For use within `Scores.reading`, which names the file if the row is damaged."""
+    by_seed = dict(json.loads(row["by_seed"]))
+    if not all(place is not None and 0 <= place < row["size"] for place in by_seed):
+        raise sqlite3.DataError("a game has no place in its set")
     means = {settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
     return Standing(
         name=name,
@@ -88,7 +92,7 @@ def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
         unplayed=row["size"] - row["begun"],
         set_id=row["id"],
         practice_games=row["practice_games"],
-        by_seed=dict(json.loads(row["by_seed"])),
+        by_seed=by_seed,
     )
 
 
@@ -111,7 +115,7 @@ def recorded(scores: Scores, conditions: Conditions) -> list[Standing]:
 def set_standing(scores: Scores, of_set: RecordedSet) -> Standing:
     with scores.reading() as db:
         row = db.execute(f"{_SETS} WHERE sets.id = ?", (of_set.id,)).fetchone()
-    return _person(row, of_set.person.label, of_set.conditions.settings)
+        return _person(row, of_set.person.label, of_set.conditions.settings)
 
 
 def _group(level: str, members: Sequence[Standing]) -> Standing:

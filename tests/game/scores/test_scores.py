@@ -212,3 +212,11 @@ def test_a_game_whose_person_is_missing_is_reported_and_not_exported_without_a_n
         db.execute("DELETE FROM people")
     assert "scores.db is damaged" in refusal("baseline export", tmp_path / "out.csv")
     assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("number", [-1, 3, None])
+def test_a_game_with_no_place_in_its_set_is_reported(number):
+    record(Scores(), "Ana")
+    with Scores().writing() as db:
+        db.execute("UPDATE games SET number = ? WHERE number = 2", (number,))
+    assert "scores.db cannot be used: a game has no place" in refusal("baseline show")
