@@ -68,6 +68,10 @@ class Config(Options):
         """The players that training loads, such as opponents."""
         return ()
 
+    def data_editions(self, settings: Settings) -> dict[str, str]:
+        """For whatever else training reads, by name, a text that changes whenever it does."""
+        return {}
+
     def check_ready(self, settings: Settings, load_player: "PlayerLoader") -> None:
         """Refuses a run that could not start here, before its folder is made."""
         if self.hide:

@@ -44,8 +44,8 @@ def read_code(path: str) -> UserCode:
         try:
             with tokenize.open(file) as text:
                 return UserCode(file.name, text.read())
-        except SyntaxError as error:  # as tokenize reports bytes that are not text
-            raise ValueError(error.msg) from error
+        except (SyntaxError, UnicodeDecodeError):  # tokenize raises the first for the opening two lines
+            raise UserError("It is not UTF-8 text. Save it as that.") from None
 
 
 class ChoiceOrCode(Option):

@@ -1,17 +1,20 @@
 """Compiles the rules and hot loops with numba, and keeps the compiled code fresh."""
 
+import atexit
 import contextlib
 import hashlib
 import os
 import shutil
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 import platformdirs
+from numba.core.compiler_lock import global_compiler_lock
 
 from game.core.linking import LinkOnlyCompiler
 from game.storage.folders import ROOT
@@ -56,6 +59,21 @@ def claim_cache(folder: Path) -> bool:
 
 
 _FOLDER = CACHE / "kernels" / sources_key()
+_FOLDER_LOCK = threading.Lock()  # the window imports kernels on several threads
+# LLVM aborts if the process ends while a background thread is compiling, so the exit waits for that kernel.
+atexit.register(global_compiler_lock.acquire)
+
+
+@contextlib.contextmanager
+def _caching_in_our_folder() -> Iterator[None]:
+    """numba reads the folder as it decorates, so other users of numba in this process keep their own."""
+    with _FOLDER_LOCK:
+        theirs = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(_FOLDER)
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = theirs
 
 
 def _widened(kind: Any) -> Any:
@@ -64,12 +82,8 @@ def _widened(kind: Any) -> Any:
 
 def _compiler(**flags: Any) -> Callable[[Function], Function]:
     def compile_(function: Function) -> Function:
-        # numba reads the folder as it decorates, so other users of numba in this process keep their own.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_FOLDER)
-        try:
+        with _caching_in_our_folder():
             compiled = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **flags)(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
         # Left alone, numba compiles a function again for every constant and every width of integer passed to it.
         template = compiled.get_call_template
         compiled.get_call_template = lambda args, named: template(tuple(map(_widened, args)), named)
@@ -84,11 +98,13 @@ kernel = _compiler(**_OUTER, _nrt=True)
 # The same, for one that makes no arrays. That spares it counting references to them, at each call and each slice.
 in_place_kernel = _compiler(**_OUTER, _nrt=False)
 # Called by other kernels alone. It cannot make arrays either.
-_INNER = {"no_cpython_wrapper": True, "_nrt": False, "pipeline_class": LinkOnlyCompiler}
-inner_kernel = _compiler(**_INNER, forceinline=True)
+_INNER = {"no_cpython_wrapper": True, "_nrt": False}
+_LINKED = {**_INNER, "pipeline_class": LinkOnlyCompiler}
+inner_kernel = _compiler(**_LINKED, forceinline=True)
 # A large inner kernel with several callers: a copy in each would only slow compiling.
-shared_kernel = _compiler(**_INNER)
+shared_kernel = _compiler(**_LINKED)
 # An inner kernel that mostly calls large ones. It is pasted into its caller, or they would all be optimised once more.
-pasted_kernel = _compiler(**_INNER, inline="always")
-# An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules.
+pasted_kernel = _compiler(**_LINKED, inline="always")
+# An inner kernel that may reorder float arithmetic so that it vectorises. Never for rules. It is optimised by itself,
+# so that its rounding does not depend on its callers.
 vector_kernel = _compiler(**_INNER, forceinline=True, fastmath={"reassoc", "contract", "arcp", "nsz", "afn"})

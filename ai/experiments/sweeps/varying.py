@@ -85,8 +85,9 @@ def _label(plan: Plan, values: Values) -> str:
 
 
 def _editions(plan: Plan) -> dict[str, str]:
-    """So that runs against a player who has since changed are not taken for this sweep's."""
-    return {name: player_edition(name, plan.settings) for name in names_to_copy(plan)}
+    """So that runs against a player, or on data, that has since changed are not taken for this sweep's."""
+    players = {name: player_edition(name, plan.settings) for name in names_to_copy(plan)}
+    return players | plan.config.data_editions(plan.settings)
 
 
 def make_arms(game: type[Settings], fixed: Values, varied: Mapping[str, Sequence[Any]]) -> dict[str, Arm]:

@@ -1,5 +1,6 @@
 """Imitation's settings."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
@@ -60,6 +61,12 @@ class Imitation(Config):
 
         super().check_ready(settings, load_player)
         enough_demonstrations(settings, self.people)
+
+    def data_editions(self, settings: Settings) -> dict[str, str]:
+        from ai.learners.imitation.demonstrations import enough_demonstrations
+
+        games = [(game.replay.setup.seed, game.moves) for game in enough_demonstrations(settings, self.people)]
+        return {"saved games": hashlib.sha256(repr(games).encode()).hexdigest()}
 
     def unused(self, settings: Settings) -> dict[str, str]:
         return {"later_hidden": "there is one hidden layer"} if self.layers == 1 else {}

@@ -6,6 +6,7 @@ from runs import outcome, train_until
 
 from ai.agents.bot import load_bot
 from ai.agents.registry import load_player
+from ai.experiments.sweeps.varying import make_arms
 from ai.learners.imitation.config import Imitation
 from ai.learners.imitation.mirrors import mirrors
 from ai.learners.ppo.config import PPO
@@ -96,3 +97,14 @@ def test_a_bombers_mirror_images_are_what_it_would_see_from_the_other_corners(ru
         after = encoding.observe(match.view(0))
         assert np.allclose(np.delete(mirror.image(before.inputs) - after.inputs, tied), 0, atol=1e-6)
         assert np.array_equal(before.action_map[0], after.action_map[0, mirror.outputs])
+
+
+def test_a_sweep_does_not_reuse_runs_from_before_more_games_were_played():
+    def arms():
+        return make_arms(Snake, {"learner": "imitation"}, {"sparsity": [0, 1]})
+
+    record(Scores(), "Script", "scripted", conditions=USUAL)
+    before = arms()
+    assert arms() == before
+    record(Scores(), "Another script", "dodger", conditions=USUAL)
+    assert arms() != before

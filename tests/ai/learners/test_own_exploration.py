@@ -191,3 +191,10 @@ def test_a_mistake_in_mid_run_fails_it_with_the_reason(source, message):
 
 def test_a_setting_that_the_method_does_not_ask_for_is_refused(tmp_path):
     assert "mine.py does not use it" in refusal(TRAIN, write(tmp_path, GREEDY), "--epsilon", 0.1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_is_not_utf_8_is_refused_with_the_cure(tmp_path, encoding):
+    path = tmp_path / "mine.py"
+    path.write_text("def explore(q):\n\n    return 0  # café\n", encoding)
+    assert "not UTF-8" in refusal("train bomberman --learner qlearning --exploration", path)
