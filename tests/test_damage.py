@@ -11,8 +11,6 @@ from pathlib import PurePath
 
 import pygame
 import pytest
-from specimens import SWEEP, TOURNAMENT, in_one_process, make_specimens
-from spoiling import spoilt_copies
 
 from ai.training.run_folder import find_run
 from ai.training.trainer import Trainer
@@ -22,6 +20,8 @@ from game.ui.screens.home import Home
 from commands import report, run
 from driver import NotOffered, Person
 from fixtures import go_to
+from specimens import SWEEP, TOURNAMENT, in_one_process, make_specimens
+from spoiling import spoilt_copies
 
 SAMPLE = None if os.environ.get("DAMAGE") == "all" else 5
 RUN = ["Train", "A run's menu", "Compare", "SideBySide", "Watch"]
@@ -187,3 +187,6 @@ def test_a_tournament_plays_again_the_games_whose_record_is_ruined(lay_out, spec
     for how in RUINS:
         ruin(record := lay_out_record(), how, specimens)
         assert table(record) == expected
+    for where, data in sample_of(lay_out_record(), "tournament"):
+        (record := lay_out_record()).write_bytes(data)
+        assert table(record) == expected, where

@@ -9,9 +9,6 @@ import random
 import shutil
 import time
 
-from runs import outcome
-from specimens import finish_long_commands, record_games_to_imitate
-
 from ai.training.metrics import read_metrics
 from ai.training.run_folder import find_run
 from game.bomberman.arenas import ARENAS
@@ -26,6 +23,8 @@ from game.ui.screens.editor.library import saved_maps
 from boards import played
 from commands import kills, script
 from fixtures import SMALL
+from runs import outcome
+from specimens import finish_long_commands, record_games_to_imitate
 
 PLAYER = """
 import itertools

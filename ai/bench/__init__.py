@@ -20,6 +20,7 @@ GROUPS = {
     "envs": "players.environments",
     "extensions": "extensions.extensions",
     "experiments": "experiments.experiments",
+    "classroom": "classroom.classroom",
     "start": "starting.start",
     "frames": "frames.frames",
     "watching": "frames.watching",

@@ -1,15 +1,13 @@
 """How fast users' bot files play, alone and in a contest, and how long a small sweep takes."""
 
 import contextlib
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from ai.agents.external import ExternalBot
 from ai.bench import Timing, rate
-from ai.bench.starting import MAIN
+from ai.bench.starting import MAIN, seconds_to_run
 from ai.experiments.tournament.holding import hold_tournament
 from game.bomberman.settings import Bomberman
 from game.core.batch import GameBatch
@@ -54,12 +52,6 @@ def _games_a_second(folder: Path) -> float:
     return float(report["games"] / (time.perf_counter() - start))
 
 
-def _sweep_seconds() -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, MAIN, *SWEEP.split()], check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def experiments() -> Iterator[Timing]:
     folder = saves() / "handed-in"
     file, *_ = _hand_in(folder)
@@ -68,4 +60,4 @@ def experiments() -> Iterator[Timing]:
     yield Timing(
         f"a contest of {ENTRIES} of them on two cores", _games_a_second(folder), "games/s", at_least=CLASS_PACE
     )
-    yield Timing(f"fusefang {SWEEP}", _sweep_seconds(), "s")
+    yield Timing(f"fusefang {SWEEP}", seconds_to_run(MAIN, *SWEEP.split(), times=1), "s")

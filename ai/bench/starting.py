@@ -34,7 +34,7 @@ def _calling(function: str, *arguments: str) -> list[str]:
     return ["-c", f"{code}; {function}(*sys.argv[1:])", *arguments]
 
 
-def _seconds(*words: str, times: int = 5, **variables: str) -> float:
+def seconds_to_run(*words: str, times: int = 5, **variables: str) -> float:
     taken = []
     for _ in range(times):
         start = time.perf_counter()
@@ -53,7 +53,7 @@ def _enter_to_playing(pause: float) -> float:
 def _very_first_start(name: str, screen: str, key: str, *words: str) -> Timing:
     """With nothing compiled. It waits for any compiling in the background, which would slow what follows."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        seconds = _seconds(*_calling("until_screen", screen, key, *words), times=1, FUSEFANG_CACHE=empty)
+        seconds = seconds_to_run(*_calling("until_screen", screen, key, *words), times=1, FUSEFANG_CACHE=empty)
         for lock in Path(empty).rglob("*.lock"):
             with filelock.FileLock(lock):
                 pass
@@ -67,17 +67,17 @@ def make_runs(count: int) -> None:
 
 def start() -> Iterator[Timing]:
     screen_or_dummy()
-    yield Timing("fusefang --help", _seconds(MAIN, "--help"), "s", at_most=0.3)
-    yield Timing("Home appears", _seconds(*_calling("until_screen", "Home", "")), "s", at_most=1)
+    yield Timing("fusefang --help", seconds_to_run(MAIN, "--help"), "s", at_most=0.3)
+    yield Timing("Home appears", seconds_to_run(*_calling("until_screen", "Home", "")), "s", at_most=1)
     to_a_game = ("Play", "", "play", "bomberman")
-    yield Timing("from the command to a game", _seconds(*_calling("until_screen", *to_a_game), times=3), "s")
+    yield Timing("from the command to a game", seconds_to_run(*_calling("until_screen", *to_a_game), times=3), "s")
     yield _very_first_start("to that game", *to_a_game)
     yield _very_first_start("to a match by B", "LadderMatch", "b")
     yield _very_first_start("to a match by S", "LadderMatch", "s")
     yield Timing("from T and Enter at once to an untrained network playing", _enter_to_playing(0), "s", at_most=3)
     yield Timing("the same from Enter, after 3 s on the Train screen", _enter_to_playing(3), "s", at_most=3)
     make_runs(500)
-    yield Timing("fusefang runs, with 500 runs", _seconds(MAIN, "runs"), "s", at_most=0.3)
+    yield Timing("fusefang runs, with 500 runs", seconds_to_run(MAIN, "runs"), "s", at_most=0.3)
 
 
 def commands() -> Iterator[Timing]:
@@ -91,4 +91,4 @@ def commands() -> Iterator[Timing]:
         "train snake --size 64x48 --steps 100000 --tests 1 --test-games 1",
         "tournament bomberman --players champion hard paper scripted",
     ):
-        yield Timing(f"fusefang {line}", _seconds(MAIN, *line.split(), times=3), "s")
+        yield Timing(f"fusefang {line}", seconds_to_run(MAIN, *line.split(), times=3), "s")

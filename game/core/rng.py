@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from game.core.bits import count_bits, lowest_bit, without_lowest_bit
 from game.core.kernel import Array, inner_kernel, kernel
 from game.core.records import record_dtype
 from game.options.fields import SEED
@@ -63,15 +64,10 @@ def hashed_uniform(rng: Rng, label: int) -> float:
 @inner_kernel
 def random_bit(rng: Rng, bits: int) -> int:
     """The position of one set bit, each as likely as the next."""
-    count = 0
-    for position in range(8):
-        count += bits >> position & 1
-    skip = below(rng, count)
-    for position in range(8):
-        skip -= bits >> position & 1
-        if skip < 0:
-            return position
-    return 0
+    left = np.uint64(bits)
+    for _ in range(below(rng, count_bits(left))):
+        left = without_lowest_bit(left)
+    return lowest_bit(left) if left else 0
 
 
 @inner_kernel

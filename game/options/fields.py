@@ -51,6 +51,9 @@ class Option:
 
     def read(self, name: str, given: object) -> Any:
         """The value that typed or stored `given` stands for."""
+        is_number = type(given) in (int, float) and type(given) is type(self.default)
+        if is_number and self.low <= given <= self.high:
+            return given  # as most stored values are, which keeps a list of hundreds of runs quick
         name = name.replace("_", "-")
         if self.document:
             return self.document.read_typed(given)
@@ -142,7 +145,7 @@ class Options:
         for name, field in cls.options().items():
             if field.document and name in values:
                 values[name] = field.document.read_stored(values[name])
-        return cls.of(values)
+        return cls(**values)
 
     def unused(self, context: Any) -> dict[str, str]:
         """The options that would have no effect in `context`, each with the reason. Typing their flags is refused."""

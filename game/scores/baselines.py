@@ -76,7 +76,7 @@ _BY_PERSON = f"""SELECT '' AS id, person, '' AS level, 1 AS attempt, count(*) AS
 def _person(row: sqlite3.Row, name: str, settings: Settings) -> Standing:
     """For use within `Scores.reading`, which names the file if the row is damaged."""
     by_seed = dict(json.loads(row["by_seed"]))
-    if not all(place is not None and 0 <= place < row["size"] for place in by_seed):
+    if None in by_seed or min(by_seed, default=0) < 0 or max(by_seed, default=0) >= row["size"]:
         raise sqlite3.DataError("a game has no place in its set")
     means = {settings.score: row["mean"], "win_rate": row["won"], "fill": row["fill"]}
     return Standing(

@@ -142,21 +142,31 @@ def build_walls(state: State, world_rng: Rng) -> None:
             state.tile[y, x] = Tile.WALL if is_wall else Tile.EMPTY
 
 
+@shared_kernel
+def spread_marks(state: State, mark: int, way: int) -> bool:
+    """One sweep over `laid`, forwards or backwards, that carries the mark over open tiles. Says if it spread."""
+    marks = state.laid
+    width, height = state.width, state.height
+    spread = False
+    for row in range(1, height - 1):
+        y = row if way > 0 else height - 1 - row
+        for column in range(1, width - 1):
+            x = column if way > 0 else width - 1 - column
+            is_beside = (marks[y - way, x] == mark) | (marks[y, x - way] == mark)
+            if is_beside & (marks[y, x] != mark) & (state.tile[y, x] != Tile.WALL):
+                marks[y, x] = mark
+                spread = True
+    return spread
+
+
 @inner_kernel
 def wall_off_pockets(state: State, head_x: int, head_y: int) -> None:
     """Turns what a head can never reach into wall, and counts what is left. Leaves `laid` blank."""
     reached = 1
-    spreading = True
     marks = state.laid
     marks[head_y, head_x] = reached
-    while spreading:
-        spreading = False
-        for y in range(1, state.height - 1):
-            for x in range(1, state.width - 1):
-                beside = max(marks[y - 1, x], marks[y, x - 1], marks[y, x + 1], marks[y + 1, x])
-                if beside == reached and marks[y, x] != reached and state.tile[y, x] != Tile.WALL:
-                    marks[y, x] = reached
-                    spreading = True
+    while spread_marks(state, reached, 1) | spread_marks(state, reached, -1):
+        pass
     state.open_area = state.apples = 0
     for y in range(state.height):
         for x in range(state.width):

@@ -4,9 +4,10 @@ import dataclasses
 import functools
 
 from ai.agents.registry import PlayerRegistry
+from ai.bench.classroom import play_by_script
 from game.bomberman.settings import Bomberman
 from game.core.players import Script
-from game.scores.saving import Saver, set_session
+from game.scores.saving import Saver
 from game.scores.store import Scores
 from game.session.conditions import Conditions
 from game.session.ladder import ladder_session, rungs
@@ -23,19 +24,7 @@ SMALL = Conditions.measured(Snake("6x5"), "normal")
 def record(scores, name, script="dodger", level="novice", conditions=SMALL, games=3, stop_after=None):
     """A script stands in for the person. Returns its scores."""
     recorded = scores.open_set(scores.person(name), level, conditions, games)
-    session = Session(set_session(recorded))
-    saver = Saver(session, scores, recorded)
-    players = [Script(conditions.settings, script), *session.players[1:]]
-    made = []
-    for _ in range(stop_after or recorded.size - recorded.begun):
-        if made:
-            session.next_game()
-        saver.begin()
-        while not session.match.over:
-            session.match.play(session.match.choices(players, {}))
-        saver.save()
-        made.append(session.match.score(0))
-    return made
+    return play_by_script(scores, recorded, script, stop_after or recorded.size - recorded.begun)
 
 
 def win_first_rung(scores, name):

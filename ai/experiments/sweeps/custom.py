@@ -44,6 +44,8 @@ def _load_arms(folder: Path) -> dict[str, Arm]:
         }
         for arm in arms.values():
             arm.plan(seed=0)  # so that damage is found here, and named
+            if arm.axis not in ("games", "total_steps"):
+                raise ValueError("an arm's axis is unknown")
         return arms
 
 

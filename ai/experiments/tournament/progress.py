@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,6 +31,10 @@ def default_folder(fingerprint: str) -> Path:
     return unfinished[-1].parent if unfinished else fresh
 
 
+def _checksum(games: object) -> int:
+    return zlib.crc32(json.dumps(games).encode())
+
+
 class Progress:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -37,12 +42,14 @@ class Progress:
     def load(self, job: int) -> list[list[Result]] | None:
         """None if the job is still to be played, or its record is damaged."""
         with contextlib.suppress(UserError), reading_json(self._folder / f"{job}.json", FORMAT) as content:
-            return list(content["games"])
+            if content["checksum"] == _checksum(content["games"]):
+                return list(content["games"])
         return None
 
     def save(self, job: int, games: list[list[Result]]) -> None:
+        content = FORMAT.stamp() | {"games": games, "checksum": _checksum(games)}
         with replacing(self._folder / f"{job}.json") as draft:
-            draft.write_text(json.dumps(FORMAT.stamp() | {"games": games}), encoding="utf-8")
+            draft.write_text(json.dumps(content), encoding="utf-8")
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from runs import outcome, train_until
 
 from ai.agents.bot import load_bot
 from ai.agents.registry import load_player
@@ -23,6 +22,7 @@ from game.snake.settings import Snake
 from boards import played
 from commands import refusal, report
 from fixtures import record
+from runs import outcome, train_until
 
 USUAL = Conditions.measured(Snake(), "normal")
 

@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from runs import outcome, train_until
 
 from ai.learners.qlearning.config import QLearning
 from ai.learners.qlearning.learner import Learner
@@ -18,6 +17,7 @@ from game.options.errors import UserError
 from game.storage.folders import ROOT
 
 from commands import TINY_QLEARNING, eventually, refusal, report
+from runs import outcome, train_until
 
 THESIS = Bomberman()
 TRAIN = f"train {TINY_QLEARNING} --exploration"

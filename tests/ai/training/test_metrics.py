@@ -3,7 +3,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from runs import outcome
 
 from ai.training import launcher
 from ai.training.metrics import read_metrics
@@ -12,6 +11,7 @@ from ai.training.run_folder import create_run, find_run
 from ai.training.trainer import Trainer
 
 from commands import TINY_QLEARNING, refusal, report
+from runs import outcome
 
 
 @pytest.fixture

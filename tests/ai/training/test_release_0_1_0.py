@@ -8,7 +8,6 @@ from dataclasses import make_dataclass
 
 import numpy as np
 import pytest
-from runs import outcome
 
 from ai.learners.registry import LEARNERS
 from ai.training import launcher
@@ -19,6 +18,7 @@ from game.options.fields import option
 from game.storage.folders import ROOT
 
 from commands import kills, report, script
+from runs import outcome
 
 RELEASE = ROOT / "tests/data/release-0.1.0"
 EXPECTED = json.loads((RELEASE / "expected.json").read_bytes())

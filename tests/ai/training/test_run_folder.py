@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 import safetensors
 import safetensors.numpy
-from runs import Crash, files_of, outcome, train_until
 
 from ai.agents.registry import PlayerRegistry
 from ai.learners.ppo.config import PPO
@@ -18,6 +17,7 @@ from game.bomberman.settings import Bomberman
 from game.options.errors import UserError
 
 from commands import TINY_QLEARNING, refusal, report
+from runs import Crash, files_of, outcome, train_until
 
 
 @pytest.fixture

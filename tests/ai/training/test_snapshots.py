@@ -1,7 +1,6 @@
 import itertools
 
 import pytest
-from runs import Crash, outcome, train_until
 
 from ai.learners.qlearning.config import QLearning
 from ai.training import launcher, snapshots
@@ -9,6 +8,8 @@ from ai.training.plan import Plan
 from ai.training.run_folder import create_run
 from ai.training.status import even_curve
 from game.bomberman.settings import Bomberman
+
+from runs import Crash, outcome, train_until
 
 
 def kept_of(tests, capacity):

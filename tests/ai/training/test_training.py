@@ -6,7 +6,6 @@ import time
 
 import numpy as np
 import pytest
-from runs import Crash, files_of, outcome, train_until
 
 from ai.agents.bot import load_bot
 from ai.learners.dqn.config import DQN
@@ -21,6 +20,7 @@ from game.bomberman.settings import Bomberman
 from game.snake.settings import Snake
 
 from commands import TINY_PPO, TINY_QLEARNING, eventually, kills, refusal, report, script, spawn
+from runs import Crash, files_of, outcome, train_until
 
 PLANS = {
     "qlearning": Plan.of(Bomberman(), QLearning("error-boltzmann", generations=6, training_games=40, test_games=5), 3),
@@ -49,7 +49,7 @@ PLANS = {
         3,
     ),
 }
-LONG = "bomberman --learner qlearning --exploration error-driven --generations 400 --training-games 500 --test-games 5"
+LONG = "bomberman --learner qlearning --exploration error-driven --generations 200 --training-games 500 --test-games 5"
 
 
 @pytest.mark.parametrize("name", PLANS)

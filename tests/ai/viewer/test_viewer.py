@@ -7,7 +7,6 @@ import signal
 import numpy as np
 import pygame
 import pytest
-from runs import files_of
 
 from ai.agents.bot import load_bot
 from ai.agents.registry import PlayerRegistry
@@ -28,6 +27,7 @@ from game.ui.input.preferences import load_preferences
 from game.ui.toolkit.plots import thinned
 
 from commands import TINY_PPO, TINY_QLEARNING, eventually, report, spawn
+from runs import files_of
 
 TINY = {
     "qlearning": TINY_QLEARNING,

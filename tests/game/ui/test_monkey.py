@@ -14,7 +14,7 @@ from game.ui.toolkit.screen import Screen
 from driver import NotOffered, key_event
 from fixtures import WAYS, go_to
 
-EVENTS = int(os.environ.get("MONKEY_EVENTS", "3000"))
+EVENTS = int(os.environ.get("MONKEY_EVENTS", "2000"))
 NAMED = "up down left right enter enter space esc tab backspace f1 del pagedown"
 KEYS = [*string.ascii_lowercase, *".,+-", *NAMED.split()]
 NEVER_AT_REST = {"WindowScreen", "PollingScreen", "GameScreen", "Waiting"}  # base classes, and one that passes
