@@ -132,7 +132,9 @@ class Feed:
         return more or has_caught_up  # so that the curves are shown before any weights, which may be slow to load
 
     def _read_status(self) -> None:
-        self.status = self.run.status()
+        status = self.run.status()
+        if self.run.folder.is_dir():  # one that was deleted as we read has not failed
+            self.status = status
         self.plan = self.run.plan()
 
     def _read_history(self) -> None:

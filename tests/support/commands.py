@@ -33,7 +33,7 @@ def report(line, *words):
 def refusal(line, *words):
     code, out, err = run(line, *words)
     assert (code, out) == (1, "")
-    assert err.count("\n") == 1
+    assert err.count("\n") == 1, err
     return err
 
 

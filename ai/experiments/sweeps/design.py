@@ -93,7 +93,7 @@ class Part:
     arms: dict[str, Arm]
     figures: tuple[str, ...]  # the files that its report draws
     prefix: str = ""  # of its runs' names
-    seconds: float | None = None  # that one run took on one core of the machine in docs/speed.md, roughly
+    seconds: float | None = None  # that one run took on one fast core, roughly
     common_board: Settings | None = None  # where every arm is also tested; None takes each arm's own settings
     note: str = ""  # for its report
 

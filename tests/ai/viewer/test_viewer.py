@@ -2,7 +2,6 @@ import csv
 import json
 import os
 import shutil
-import signal
 
 import numpy as np
 import pygame
@@ -22,6 +21,7 @@ from game.scores.store import Scores
 from game.session.match import Match
 from game.session.replay import Length, Setup
 from game.snake.settings import Snake
+from game.storage.writing import delete_folder
 from game.ui.board.overlay_values import OVERLAYS
 from game.ui.input.preferences import load_preferences
 from game.ui.toolkit.plots import thinned
@@ -80,7 +80,7 @@ def test_when_the_trainer_dies_the_viewer_says_so_and_resumes_it(person, saves):
     process = spawn("train bomberman --learner qlearning --generations 5000 --training-games 500 --name a")
     eventually(lambda: all_runs() and all_runs()[0].status().steps)
     watch = watching(person, None)
-    process.send_signal(signal.SIGKILL)
+    process.kill()
     process.communicate()
     person.until(lambda: person.where == "Dialog")
     assert "killed" in person.screen.text
@@ -346,7 +346,7 @@ def test_a_run_is_renamed_copied_with_changes_and_deleted_from_the_list(person):
 
 def test_a_run_deleted_while_it_is_watched_is_said_to_be_gone(person):
     watch = watching(person)
-    shutil.rmtree(watch.run.folder)
+    delete_folder(watch.run.folder)
     person.until(lambda: "is gone" in person.window.message)
     person.press("esc")
     assert person.where == "Home"
