@@ -58,7 +58,9 @@ USES = {
     "sweep/runs.csv": ([SWEEP + " --out {folder}"], []),
     "sweep/curves.csv": ([SWEEP + " --out {folder}"], []),
 }
-RUINS = ["emptied", "cut short", "swapped", "huge"]
+RUINS = ["emptied", "cut short", "swapped"]
+if os.name != "nt":  # where each of these files would really take 3 GB of the disk
+    RUINS.append("huge")
 # To SQLite an empty file is a new database. To a screen that only follows them, short metrics are still being written.
 UNNOTICED = [
     ("scores.db", "emptied"),
