@@ -138,7 +138,7 @@ def headline(milestones: Sequence[Milestone], steps: int) -> str:
     """What to say of the learner at this age."""
     reached = [milestone for milestone in milestones if milestone.steps <= steps]
     if reached:
-        return max(reached, key=lambda milestone: milestone.steps).title  # of equals, the first
+        return reached[-1].title  # of those that came together, the last is the greatest
     if steps == 0:
         return "It knows nothing yet"
     return "Trying things out"

@@ -180,6 +180,7 @@ def test_a_bad_database_is_named_with_its_cause_and_left_alone(spoil, cause):
     assert scores.path.read_bytes() == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the file would really take 3 GB of the disk")
 def test_an_oversized_database_is_refused_at_once(tmp_path):
     (tmp_path / "huge.db").touch()
     os.truncate(tmp_path / "huge.db", 3_000_000_000)
